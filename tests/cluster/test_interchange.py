@@ -25,12 +25,12 @@ WAYS += [
     for codec in ("Default", "Gzip", "BZip2", "Snappy", "Lz4")
 ]
 
-# Hadoop's LZO and zstd need native libraries. aircompressor, which Spark ships, has them in Java.
-JAVA_CODECS = {
-    "com.hadoop.compression.lzo.LzoCodec": "lzo.LzoCodec",
-    "com.hadoop.compression.lzo.LzopCodec": "lzo.LzopCodec",
-    "org.apache.hadoop.io.compress.ZStandardCodec": "zstd.ZstdCodec",
-}
+# The codecs of scripts/java-codecs.
+JAVA_CODECS = [
+    "com.hadoop.compression.lzo.LzoCodec",
+    "com.hadoop.compression.lzo.LzopCodec",
+    "org.apache.hadoop.io.compress.ZStandardCodec",
+]
 JAVA_WAYS = [
     (storage, f"set hive.exec.compress.output=true; set mapred.output.compression.codec={codec};")
     for storage in ("textfile", "sequencefile")
@@ -53,21 +53,15 @@ def hive(skep, script, **env):
     )
 
 
-def java_codecs(folder):
-    """Returns a class path on which aircompressor's codecs have the names that clusters use."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    root = Path(os.environ.get("SKEP_REFERENCE", cache / "skep-reference"))
-    jars = [next(root.glob("spark/**/aircompressor-*.jar"))]
-    jars += root.glob("spark/**/hadoop-client-api-*.jar")
-    folder.mkdir()
-    for name, base in JAVA_CODECS.items():
-        package, _, short = name.rpartition(".")
-        (folder / f"{short}.java").write_text(
-            f"package {package}; public class {short} extends io.airlift.compress.{base} {{}}"
-        )
-    command = [root / "jdk8/bin/javac", "-d", folder, "-cp", ":".join(map(str, jars))]
-    subprocess.run([*command, *folder.glob("*.java")], check=True)
-    return f"{folder}:{jars[0]}"
+def spark(skep, cluster, script):
+    """Returns the rows that Spark prints, without its echo of each setting."""
+    printed = skep.sql(
+        f"""set spark.sql.session.timeZone=Asia/Shanghai; set spark.sql.ansi.enabled=false;
+        create database interchange; use interchange; {script} drop database interchange cascade""",
+        env=cluster.env | SHANGHAI,
+    )
+    lines = printed.splitlines(keepends=True)
+    return "".join(line for line in lines if not line.startswith(("spark.", "hive.", "mapred.")))
 
 
 def write_all(skep, ways=WAYS):
@@ -99,51 +93,55 @@ def test_hive_reads_what_skep_writes(skep):
     )
 
 
-@pytest.mark.long
-def test_hive_and_skep_read_each_others_lzo_and_zstd(skep):
-    """The second table of each way spans many of the codec's blocks."""
-    declarations = write_all(skep, JAVA_WAYS)
+def exchange_large_tables(skep, run_there):
+    """Each side reads what the other wrote, in tables that span many of a codec's blocks."""
     many = (
         "select pos, md5(cast(pos as string)) from (select posexplode(split(space(59999), ' '))) n"
     )
-    ours, script, theirs = "", f"set io.compression.codecs={','.join(JAVA_CODECS)};", ""
+    ours, script, theirs = "", "", ""
     for i, (storage, setting) in enumerate(JAVA_WAYS):
         large, back = (
             f"create external table {name}{i} (n int, s string) stored as {storage} location 'file://{skep.folder}/{name}{i}';"
             for name in ("large", "back")
         )
         ours += f"{setting} {large} insert into large{i} {many};"
-        script += f"{declarations[i]}; select * from t{i}; {large} select * from large{i};"
+        script += f"{large} select * from large{i};"
         if "Lzop" not in setting or storage == "textfile":
             script += f"{back} {setting} insert into back{i} select * from large{i};"
             theirs += f"{back} select * from back{i} order by n;"
     skep.sql(ours)
-    rows = "".join(f"{n}\t{hashlib.md5(str(n).encode()).hexdigest()}\n" for n in range(60000))
-    printed = hive(skep, script, HIVE_CLASSPATH=java_codecs(skep.folder / "codecs"))
-    assert printed.splitlines() == (ROWS + rows).splitlines() * len(JAVA_WAYS)
-    for name in ("t", "large", "back"):
-        suffixes = [next(skep.folder.glob(f"{name}{i}/0*")).suffix for i in range(3)]
+    rows = [f"{n}\t{hashlib.md5(str(n).encode()).hexdigest()}" for n in range(60000)]
+    assert sorted(run_there(script).splitlines()) == sorted(rows * len(JAVA_WAYS))
+    for name in ("large", "back"):
+        suffixes = [next(skep.folder.glob(f"{name}{i}/[0p]*")).suffix for i in range(3)]
         assert suffixes == [".lzo_deflate", ".lzo", ".zst"]
-    assert skep.sql(theirs).splitlines() == rows.splitlines() * (len(JAVA_WAYS) - 1)
+    assert skep.sql(theirs).splitlines() == rows * (len(JAVA_WAYS) - 1)
+
+
+@pytest.mark.long
+def test_hive_and_skep_read_each_others_lzo_and_zstd(skep):
+    codecs = subprocess.check_output([TESTS.parent / "scripts/java-codecs"], text=True).strip()
+    declarations = write_all(skep, JAVA_WAYS)
+    script = "".join(f"{each}; select * from t{i};" for i, each in enumerate(declarations))
+    assert hive(skep, script, HIVE_CLASSPATH=codecs) == ROWS * len(JAVA_WAYS)
+    exchange_large_tables(skep, lambda script: hive(skep, script, HIVE_CLASSPATH=codecs))
+
+
+@pytest.mark.long
+def test_spark_and_skep_read_each_others_lzo_and_zstd(skep, cluster):
+    exchange_large_tables(skep, lambda script: spark(skep, cluster, script))
 
 
 @pytest.mark.long
 def test_spark_and_skep_read_what_the_other_writes(skep, cluster):
-    declarations = write_all(skep)
+    declarations = write_all(skep, WAYS + JAVA_WAYS)
     expected = skep.sql(DIGEST.format("source"), env=SHANGHAI)
-    start = "set spark.sql.session.timeZone=Asia/Shanghai; set spark.sql.ansi.enabled=false;"
-    start += "create database interchange; use interchange;"
     script = "".join(f"{each}; {DIGEST.format(f't{i}')};" for i, each in enumerate(declarations))
     theirs = {
         storage: f"create external table {storage}_t {COLUMNS} stored as {storage} location 'file://{skep.folder}/{storage}';"
         for storage in ("orc", "parquet", "avro", "sequencefile")
     }
     script += "".join(f"{each} insert into {s}_t select * from t0;" for s, each in theirs.items())
-    printed = skep.sql(
-        f"{start} {script} drop database interchange cascade", env=cluster.env | SHANGHAI
-    )
-    assert [
-        line for line in printed.splitlines() if not line.startswith("spark.")
-    ] == expected.splitlines() * len(WAYS)
+    assert spark(skep, cluster, script) == expected * len(declarations)
     script = "".join(f"{each} {DIGEST.format(f'{s}_t')};" for s, each in theirs.items())
     assert skep.sql(script, env=SHANGHAI) == expected * len(theirs)
