@@ -66,3 +66,10 @@ def pasted_export(skep):
     """The second half of its days comes twice."""
     rows = [f"{n},2024-01-{10 + n // 4},c{n % 7},{n + 1}.5\n" for n in range(40)]
     return skep.write("pasted.csv", "order,date,customer,amount\n" + "".join(rows + rows[20:]))
+
+
+def export_with_later_days(skep):
+    """Eleven orders that come to 100. The last one's lines fall on both sides of midnight."""
+    rows = [f"CHK-10{n},c{n},2024-01-1{n},{line},7\n" for n in range(10) for line in ("a,3", "b,4")]
+    rows += ["CHK-999,,2024-01-31 23:50,a,10,30\n", "CHK-999,,2024-02-01 00:10,a,20,30\n"]
+    return skep.write("later.csv", "order,customer,date,product,price,total\n" + "".join(rows))

@@ -1,7 +1,7 @@
 """The rules for statuses, kinds of row and amounts, which the demo's plain files skip."""
 
 import pytest
-from answers import compare, pasted_export
+from answers import compare, export_with_later_days, pasted_export
 
 EXPORT = """order id,date,customer,type,status,item,amount,qty,discount
 1,2024-01-15,ann,Invoice,Return cancelled,a,5,1,0
@@ -29,3 +29,11 @@ def test_exports_that_were_pasted_together(skep, cluster):
     path = pasted_export(skep)
     assert "come more than once" in skep.fails("retail", path, env=cluster.env)
     compare(skep, cluster, "retail", path, "--repeats", "once")
+
+
+@pytest.mark.long
+def test_an_order_of_several_days(skep, cluster):
+    path = export_with_later_days(skep)
+    figures = skep.json("retail", path)["results"]["figures"]["rows"][0]
+    assert (figures["revenue"], figures["transactions"]) == (100, 11)
+    compare(skep, cluster, "retail", path, "--by", "product")

@@ -8,7 +8,13 @@ from pathlib import Path
 
 import cells
 import pytest
-from answers import ANALYSES, TEMPORARY_VIEWS, assert_same_results, pasted_export
+from answers import (
+    ANALYSES,
+    TEMPORARY_VIEWS,
+    assert_same_results,
+    export_with_later_days,
+    pasted_export,
+)
 from hive_server import FAILED, FINISHED, TYPES, HiveServer
 from web_hdfs import WebHdfs
 
@@ -115,12 +121,17 @@ def test_the_notes_give_the_same_results(demo, tmp_path, arguments):
 
 
 @pytest.mark.long
-def test_exports_that_were_pasted_together(skep, tmp_path):
-    arguments = ["segment", pasted_export(skep), "--repeats", "once"]
+@pytest.mark.parametrize(
+    ("export", "options"),
+    [(pasted_export, ["--repeats", "once"]), (export_with_later_days, ["--by", "product"])],
+    ids=["pasted", "later days"],
+)
+def test_rules_that_few_exports_need(skep, tmp_path, export, options):
+    arguments = ["segment", export(skep), *options]
     expected = skep.json(*arguments)
     with RealHive(tmp_path) as hive, WebHdfs(Path("/")) as files:
-        options = ["--engine", hive.url, "--webhdfs", files.url, "--timeout", 600]
-        found = skep.json(*arguments, *options, timeout=3600)
+        engine = ["--engine", hive.url, "--webhdfs", files.url, "--timeout", 600]
+        found = skep.json(*arguments, *engine, timeout=3600)
     assert_same_results(with_numbers(found), with_numbers(expected))
 
 
