@@ -104,3 +104,17 @@ def test_a_split(skep):
     }
     assert "split" not in skep.json("retail", "shop")["results"]
     assert "personal data" in skep.fails("retail", "shop", "--by", "email", status=2)
+
+
+def test_orders_that_name_their_products_beside_their_lines(skep):
+    skep.write("in/orders.csv", "order_id,date,product,amount\n1,2024-01-15,Tea and cup,12\n")
+    skep.write("in/items_orders.csv", "order_id,product,price,quantity\n1,Tea,4,2\n1,Cup,5,1\n")
+    assert figures(skep.json("retail", "in")) == (12, 1)
+
+
+def test_a_year_with_no_sales_is_no_list_of_orders(skep):
+    header = "order_id,date,number of items,order total\n"
+    skep.write("in/orders-2023.csv", header)
+    skep.write("in/orders-2024.csv", header + "1,2024-01-15,2,12\n")
+    assert figures(skep.json("retail", "in")) == (12, 1)
+    assert "order_heads" not in skep.sql("select input from retail.column_matches")

@@ -207,8 +207,36 @@ static void drop_summaries(Sorting *sorting, int kind) {
                 candidate->kind = -1, candidate->is_outdone = true;
 }
 
+static bool have_same_header(const Sorting *sorting, const Candidate *one, const Candidate *other) {
+    bool same = one->fit.header.count == other->fit.header.count;
+    LIST_EACH (char, name, one->fit.header)
+        same = same && has_column(sorting, other, name);
+    return same;
+}
+
+/* A file of lines may have no values by which to know them. And a list of orders may name their
+ * products: beside lines with no dates, it shows by its own dates, and by having no prices. */
+static void correct_kinds(Sorting *sorting) {
+    bool lacks_dates = false;
+    EACH_CANDIDATE (lines, sorting) {
+        if (lines->kind != FILES_LINES)
+            continue;
+        lacks_dates |= !column(lines, ORDER_DATE);
+        EACH_CANDIDATE (other, sorting)
+            if (other->kind == FILES_ORDERS && have_same_header(sorting, lines, other))
+                other->kind = FILES_LINES;
+    }
+    if (!lacks_dates || first_of(sorting, FILES_ORDERS))
+        return;
+    EACH_CANDIDATE (candidate, sorting)
+        if (candidate->kind == FILES_LINES && candidate->says == FILES_ORDERS &&
+            is_complete(candidate) && !column(candidate, ORDER_PRICE))
+            candidate->kind = FILES_ORDERS;
+}
+
 static void choose_sales(Sorting *sorting) {
     take_sales(sorting, FILES_LINES, FILES_ORDERS);
+    correct_kinds(sorting);
     const Candidate *lines = first_of(sorting, FILES_LINES),
                     *orders = first_of(sorting, FILES_ORDERS);
     bool enough = lines ? is_complete(lines) || orders : orders && is_complete(orders);

@@ -102,7 +102,7 @@ static void choose_returns(OrderInputs *inputs) {
     Arena *arena = run_arena(inputs->run);
     const Input *returns = inputs->returns;
     const char *order = column_of(returns, "order"), *amount = column_of(returns, "amount");
-    const char *name = returns ? input_first_file(returns)->title : "";
+    const char *name = returns ? input_first_file(returns)->name : "";
     const char *take = question_column(arena, "returns.order", order);
     bool chosen = order && (is_option(returns, "order") || is_option(returns, "amount"));
     bool known = column(inputs, "refund") || column(inputs, "returned");

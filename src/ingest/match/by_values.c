@@ -48,9 +48,10 @@ static bool is_bit(Field cell) {
 /* What became of a request to return something. */
 static bool is_verdict(Field cell) {
     return is_yes_or_no(cell) ||
-           pattern_matches("^(approved|accepted|completed|processed|requested|pending|rejected|"
-                           "denied|declined|failed|no (return|refund))$",
-                           cell.bytes, G_REGEX_CASELESS);
+           pattern_matches(
+               "^(request )?(approved|accepted|completed|processed|requested|pending|rejected|"
+               "denied|declined|failed|no (return|refund))$|^request |申请|申請",
+               cell.bytes, G_REGEX_CASELESS);
 }
 
 static bool is_status(Field cell) {
@@ -185,7 +186,8 @@ bool heading_is_discount_in_money(const Heading *heading) {
 }
 
 bool values_are_flags(const Heading *heading) {
-    bool of_returns = names_match(heading->name, "^(return|refund) status$");
+    bool of_returns =
+        names_match(heading->name, "^(return|refund|return refund) status$|^退货 ?退款状态");
     return heading_mostly(heading, of_returns ? is_verdict : is_yes_or_no);
 }
 

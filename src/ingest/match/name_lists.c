@@ -12,7 +12,8 @@ const char *const name_lists[NAMES_COUNT] = {
         "会员编号 会员号 | clientid clientno clientnumber buyerid shopperid customercode "
         "customerkey 客户编码 买家id | userid uid 用户id 用户编号 | accountid accountno acctid "
         "acctno "
-        "playerid 买家会员名 | customer client member buyer user username buyerusername 客户 "
+        "playerid 买家会员名 买家账号 | customer client member buyer user username buyerusername "
+        "客户 "
         "顾客 会员 用户 用户名 | email emailaddress customeremail buyeremail billingemail "
         "emailbilling useremail 邮箱 | idcliente clienteid códigocliente codigocliente | cliente "
         "comprador correo correoelectrónico correoelectronico",
@@ -125,7 +126,7 @@ const char *const name_lists[NAMES_COUNT] = {
                         "cancelledat canceledat voidedat | isdeleted istest 是否删除 | "
                         "cancelreason cancellationreason declinereason voidreason 取消原因",
     [NAMES_RETURNED] = "returned isreturned refunded isrefunded returnflag isreturn 是否退货 "
-                       "是否退款 | refundedat",
+                       "是否退款 | refundedat returnrefundstatus 退货退款状态",
     [NAMES_RETURN_STATUS] =
         "returnstatus refundstatus returned refunded 退款状态 退货状态 售后状态",
     [NAMES_DIRECTION] = "收支 收支类型 direction incomeexpense | transactiontype eventtype "

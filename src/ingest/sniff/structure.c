@@ -43,6 +43,8 @@ bool structure_refuse_bytes(const DataFile *file, int64_t line, GError **error) 
     return error_hint(error,
                       "name its encoding, such as --encoding GBK or --encoding windows-1252\n"
                       "  --encoding GB18030        # Chinese, which includes GBK\n"
+                      "  --encoding CP950          # traditional Chinese, which includes Big5\n"
+                      "  --encoding CP932          # Japanese, which includes Shift JIS\n"
                       "  --encoding windows-1252   # Western European");
 }
 
