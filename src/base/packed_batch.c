@@ -1,15 +1,14 @@
 /* A column takes no room when it is all NULL, has one value, or counts up as line numbers do.
- * Integers take as many bytes as their distance from the least needs, and text its length and its
- * bytes. */
+ * Integers take as many bytes as their distance from the least needs. Text leaves out what the row
+ * before has said: ids come in order, or on several rows, and fresh memory costs more than this. */
 #include "base/packed_batch.h"
 
 #include "base/cpu.h"
 
-typedef enum { PACKED_NULL, PACKED_SERIES, PACKED_VALUES, PACKED_TEXT } Packing;
+typedef enum { PACKED_NULL, PACKED_SERIES, PACKED_VALUES, PACKED_SHORT_TEXT, PACKED_LONG_TEXT } Packing;
 
 /* A packed batch starts with one of these for each column. At `start` come the validity bits if a
- * row is NULL, and then the values. Text is its lengths, of `width` bytes each, and then its bytes
- * with some to spare. */
+ * row is NULL, and then the values. Text has some bytes to spare after it. */
 typedef struct {
     uint8_t packing, width;
     bool has_nulls, counts_up;
@@ -97,40 +96,84 @@ static void pack_values(GString *out, const Vector *vector, int count, PackedCol
                count, -(uint64_t)column->least);
 }
 
-CPU_CLONES static void pack_text(GString *out, const Vector *vector, int count,
-                                 PackedColumn *column) {
-    const Text *texts = vector->values;
-    uint32_t lengths[BATCH_ROWS];
-    int32_t most = 0;
+static inline unsigned __int128 short_bytes(const Text *text) {
+    unsigned __int128 whole;
+    memcpy(&whole, text, sizeof whole);
+    return whole >> 8 * sizeof text->length;
+}
+
+/* Each row has a byte with its length and, above that, how much it shares with the start of the row
+ * before. The rest of each text follows. */
+CPU_CLONES static void pack_short_text(GString *out, const Text *texts, const uint32_t *lengths,
+                                       int count) {
+    size_t start = out->len;
+    uint8_t *sizes = extend(out, count * (1 + TEXT_INLINE) + sizeof(Text)), *bytes = sizes + count;
+    unsigned __int128 before = 0;
+    for (uint32_t row = 0, length_before = 0; row < (uint32_t)count; row++) {
+        unsigned __int128 own = short_bytes(&texts[row]), differs = own ^ before;
+        uint64_t low = (uint64_t)differs, high = (uint64_t)(differs >> 64) | UINT64_C(1) << 32;
+        uint32_t shared = (__builtin_ctzll(low ?: high) + (low ? 0 : 64)) / 8;
+        shared = MIN(shared, MIN(lengths[row], length_before));
+        unsigned __int128 rest = own >> 8 * shared;
+        memcpy(bytes, &rest, sizeof rest);
+        bytes += lengths[row] - shared;
+        sizes[row] = (uint8_t)(shared << 4 | lengths[row]);
+        before = own, length_before = lengths[row];
+    }
+    g_string_truncate(out, start + (bytes - sizes + sizeof(Text) + 7) / 8 * 8);
+}
+
+static inline bool is_long_copy(const Text *text, uint32_t length, uint32_t length_before) {
+    size_t last = length - sizeof(uint64_t);
+    return length > TEXT_INLINE && length == length_before &&
+           !memcmp(text->bytes + last, text[-1].bytes + last, sizeof(uint64_t)) &&
+           !memcmp(text->bytes, text[-1].bytes, last);
+}
+
+/* Each row has its length, or 0 for a copy of the row before; then come the texts. A length is
+ * counted from 1. */
+CPU_CLONES static void pack_long_text(GString *out, const Text *texts, const uint32_t *lengths,
+                                      int count, size_t width) {
+    uint32_t sizes[BATCH_ROWS];
     size_t total = 0;
-    EACH_ROW lengths[row] = texts[row].length;
-    VECTOR_EACH_NULL (row, vector, count)
-        lengths[row] = 0;
-#pragma omp simd reduction(max : most) reduction(+ : total)
-    for (int row = 0; row < count; row++)
-        most = MAX(most, (int32_t)lengths[row]), total += lengths[row];
-    column->packing = PACKED_TEXT;
-    column->width = most > UINT8_MAX ? sizeof *lengths : 1;
-    resize(extend(out, (size_t)count * column->width), column->width, lengths, sizeof *lengths,
-           count, 0);
+    for (int row = 0; row < count; row++) {
+        bool is_copy = row > 0 && is_long_copy(&texts[row], lengths[row], lengths[row - 1]);
+        sizes[row] = is_copy ? 0 : lengths[row] + 1;
+        total += is_copy ? 0 : lengths[row];
+    }
+    resize(extend(out, count * width), width, sizes, sizeof *sizes, count, 0);
 
     /* Long text is copied afterwards, over its prefix and address, so that no branch guesses. */
     char *bytes = extend(out, total + sizeof(Text)), *places[BATCH_ROWS];
     int16_t long_rows[BATCH_ROWS];
     int long_count = 0;
-    if (most <= TEXT_INLINE) {
-        for (int row = 0; row < count; bytes += lengths[row++])
-            memcpy(bytes, texts[row].inlined.bytes, TEXT_INLINE);
-        return;
-    }
-    for (int row = 0; row < count; bytes += lengths[row++]) {
+    for (int row = 0; row < count; row++) {
         memcpy(bytes, texts[row].inlined.bytes, TEXT_INLINE);
         places[long_count] = bytes;
         long_rows[long_count] = (int16_t)row;
-        long_count += lengths[row] > TEXT_INLINE;
+        long_count += sizes[row] > TEXT_INLINE + 1;
+        bytes += sizes[row] - (sizes[row] > 0);
     }
     for (int i = 0; i < long_count; i++)
         text_copy_long(places[i], &texts[long_rows[i]]);
+}
+
+CPU_CLONES static void pack_text(GString *out, const Vector *vector, int count,
+                                 PackedColumn *column) {
+    const Text *texts = vector->values;
+    uint32_t lengths[BATCH_ROWS], most = 0;
+    EACH_ROW lengths[row] = texts[row].length;
+    VECTOR_EACH_NULL (row, vector, count)
+        lengths[row] = 0;
+#pragma omp simd reduction(max : most)
+    for (int row = 0; row < count; row++)
+        most = MAX(most, lengths[row]);
+    column->packing = most <= TEXT_INLINE ? PACKED_SHORT_TEXT : PACKED_LONG_TEXT;
+    column->width = most < UINT8_MAX ? 1 : sizeof *lengths;
+    if (column->packing == PACKED_SHORT_TEXT)
+        pack_short_text(out, texts, lengths, count);
+    else
+        pack_long_text(out, texts, lengths, count, column->width);
 }
 
 void batch_pack(const Batch *batch, GString *out, bool *has_values) {
@@ -160,12 +203,40 @@ CPU_CLONES static void unpack_series(const PackedColumn *column, int count, Vect
     }
 }
 
-static void unpack_text(const char *from, size_t width, int count, Text *texts) {
-    uint32_t lengths[BATCH_ROWS];
-    resize(lengths, sizeof *lengths, from, width, count, 0);
-    const char *bytes = from + (count * width + 7) / 8 * 8;
-    for (int row = 0; row < count; bytes += lengths[row++])
-        text_set_padded(&texts[row], bytes, lengths[row]);
+typedef uint32_t Words __attribute__((vector_size(sizeof(Text))));
+
+static inline Words words_at(const void *bytes) {
+    Words words;
+    memcpy(&words, bytes, sizeof words);
+    return words;
+}
+
+/* It reads up to a Text's size before and after the bytes that it needs. */
+CPU_CLONES static void unpack_short_text(const uint8_t *sizes, int count, Text *texts) {
+    static const uint8_t ones[2 * sizeof(Text)] = {[0 ... sizeof(Text) - 1] = 0xFF};
+    const uint8_t *bytes = sizes + count - sizeof texts->length;
+    Words text = {0};
+    for (int row = 0; row < count; row++) {
+        size_t shared = sizes[row] >> 4, length = sizes[row] & 0xF;
+        Words kept = words_at(ones + TEXT_INLINE - shared);
+        Words own = words_at(bytes - shared) & ~kept & words_at(ones + TEXT_INLINE - length);
+        text = (text & kept) | own;
+        Words whole = text | (Words){(uint32_t)length};
+        memcpy(&texts[row], &whole, sizeof whole);
+        bytes += length - shared;
+    }
+}
+
+static void unpack_long_text(const char *from, size_t width, int count, Text *texts) {
+    uint32_t sizes[BATCH_ROWS], length = 0;
+    resize(sizes, sizeof *sizes, from, width, count, 0);
+    const char *end = from + (count * width + 7) / 8 * 8;
+    for (int row = 0; row < count; row++) {
+        uint32_t is_own = -(uint32_t)(sizes[row] > 0);
+        length ^= (length ^ (sizes[row] - 1)) & is_own;
+        end += length & is_own;
+        text_set_padded(&texts[row], end - length, length);
+    }
 }
 
 void batch_unpack(const void *bytes, int column, int row_count, Vector *vector) {
@@ -186,6 +257,8 @@ void batch_unpack(const void *bytes, int column, int row_count, Vector *vector) 
     if (packed->packing == PACKED_VALUES)
         resize(vector->values, vector_width(vector->type), from, packed->width, row_count,
                packed->least);
+    else if (packed->packing == PACKED_SHORT_TEXT)
+        unpack_short_text((const uint8_t *)from, row_count, vector->values);
     else
-        unpack_text(from, packed->width, row_count, vector->values);
+        unpack_long_text(from, packed->width, row_count, vector->values);
 }

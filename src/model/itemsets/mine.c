@@ -25,10 +25,12 @@ typedef struct {
     uint32_t count, item;
 } Holders;
 
-enum { AHEAD = 12 };
+enum { AHEAD = 24 };
 
 static inline const uint32_t *holder(const Holders *holders, uint32_t i) {
-    __builtin_prefetch(holders->words + holders->offsets[MIN(i + AHEAD, holders->count - 1)]);
+    const uint32_t *later = holders->words + holders->offsets[MIN(i + AHEAD, holders->count - 1)];
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + 12);
     return holders->words + holders->offsets[i];
 }
 
