@@ -96,31 +96,35 @@ static void pack_values(GString *out, const Vector *vector, int count, PackedCol
                count, -(uint64_t)column->least);
 }
 
-static inline unsigned __int128 short_bytes(const Text *text) {
-    unsigned __int128 whole;
-    memcpy(&whole, text, sizeof whole);
-    return whole >> 8 * sizeof text->length;
+/* How many of their TEXT_INLINE bytes two texts start alike with. */
+static inline uint32_t common_start(const Text *one, const Text *other) {
+    uint64_t a[2], b[2];
+    memcpy(a, one, sizeof a);
+    memcpy(b, other, sizeof b);
+    uint64_t head = (a[0] ^ b[0]) >> 32, tail = a[1] ^ b[1];
+    uint32_t in_tail = (__builtin_ctzll(tail | UINT64_C(1) << 63) + !tail) & -(uint32_t)!head;
+    return (__builtin_ctzll(head | UINT64_C(1) << 32) + in_tail) / 8;
 }
 
 /* Each row has a byte with its length and, above that, how much it shares with the start of the row
- * before. The rest of each text follows. */
+ * before. The rest of each text follows. The last shares nothing, so that no copy reads past it. */
 CPU_CLONES static void pack_short_text(GString *out, const Text *texts, const uint32_t *lengths,
                                        int count) {
-    size_t start = out->len;
-    uint8_t *sizes = extend(out, count * (1 + TEXT_INLINE) + sizeof(Text)), *bytes = sizes + count;
-    unsigned __int128 before = 0;
-    for (uint32_t row = 0, length_before = 0; row < (uint32_t)count; row++) {
-        unsigned __int128 own = short_bytes(&texts[row]), differs = own ^ before;
-        uint64_t low = (uint64_t)differs, high = (uint64_t)(differs >> 64) | UINT64_C(1) << 32;
-        uint32_t shared = (__builtin_ctzll(low ?: high) + (low ? 0 : 64)) / 8;
-        shared = MIN(shared, MIN(lengths[row], length_before));
-        unsigned __int128 rest = own >> 8 * shared;
-        memcpy(bytes, &rest, sizeof rest);
-        bytes += lengths[row] - shared;
-        sizes[row] = (uint8_t)(shared << 4 | lengths[row]);
-        before = own, length_before = lengths[row];
-    }
-    g_string_truncate(out, start + (bytes - sizes + sizeof(Text) + 7) / 8 * 8);
+    uint32_t shared[BATCH_ROWS];
+    shared[0] = shared[count - 1] = 0;
+    for (int row = 1; row < count - 1; row++)
+        shared[row] = common_start(&texts[row], &texts[row - 1]);
+#pragma omp simd
+    for (int row = 1; row < count; row++)
+        shared[row] = MIN(shared[row], MIN(lengths[row], lengths[row - 1]));
+    size_t total = 0;
+#pragma omp simd reduction(+ : total)
+    for (int row = 0; row < count; row++)
+        total += lengths[row] - shared[row];
+    uint8_t *sizes = extend(out, count + total + sizeof(Text)), *bytes = sizes + count;
+    EACH_ROW sizes[row] = (uint8_t)(shared[row] << 4 | lengths[row]);
+    for (int row = 0; row < count; bytes += lengths[row] - shared[row], row++)
+        memcpy(bytes, (const char *)&texts[row] + sizeof *lengths + shared[row], TEXT_INLINE);
 }
 
 static inline bool is_long_copy(const Text *text, uint32_t length, uint32_t length_before) {
@@ -221,8 +225,8 @@ CPU_CLONES static void unpack_short_text(const uint8_t *sizes, int count, Text *
         Words kept = words_at(ones + TEXT_INLINE - shared);
         Words own = words_at(bytes - shared) & ~kept & words_at(ones + TEXT_INLINE - length);
         text = (text & kept) | own;
-        Words whole = text | (Words){(uint32_t)length};
-        memcpy(&texts[row], &whole, sizeof whole);
+        memcpy(&texts[row], &text, sizeof text);
+        texts[row].length = (uint32_t)length;
         bytes += length - shared;
     }
 }

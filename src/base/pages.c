@@ -5,9 +5,34 @@
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
+static struct {
+    GMutex lock;
+    GSList *starts;
+} kept;
+
+bool pages_take_slab(Pages *slab) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kept.lock);
+    if (!kept.starts)
+        return false;
+    *slab = (Pages){kept.starts->data, SLAB_BYTES};
+    kept.starts = g_slist_delete_link(kept.starts, kept.starts);
+    return true;
+}
+
+void pages_keep_slab(Pages slab) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kept.lock);
+    kept.starts = g_slist_prepend(kept.starts, slab.start);
+}
+
+void pages_release_slabs(size_t bytes) {
+    for (Pages slab; bytes >= SLAB_BYTES && pages_take_slab(&slab); bytes -= SLAB_BYTES)
+        pages_clear(&slab);
+}
+
 bool pages_grow(Pages *pages, size_t size, GError **error) {
     if (size <= pages->size)
         return true;
+    pages_release_slabs(size - pages->size);
     void *start =
         pages->start ? mremap(pages->start, pages->size, size, MREMAP_MAYMOVE)
                      : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -22,6 +47,7 @@ bool pages_grow(Pages *pages, size_t size, GError **error) {
 }
 
 void *pages_advise(void *array, size_t size) {
+    pages_release_slabs(size);
     size_t skipped = -(uintptr_t)array % HUGE_PAGE_BYTES;
     if (size >= skipped + HUGE_PAGE_BYTES)
         madvise((char *)array + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,

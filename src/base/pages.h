@@ -18,6 +18,17 @@ void *pages_advise(void *array, size_t size);
 
 #define PAGES_NEW(Type, count) ((Type *)pages_advise(g_new(Type, count), sizeof(Type) * (count)))
 
+/* Fresh pages cost more than filling them does, so slabs of this size are kept for their next use.
+ * Whatever else asks for pages takes the place of some, so that they add nothing to the peak. */
+enum { SLAB_BYTES = 4 << 20 };
+
+/* A kept slab, which is not zeroed. False if there is none. */
+bool pages_take_slab(Pages *slab);
+void pages_keep_slab(Pages slab);
+
+/* Gives up to so many bytes of them back to the system. */
+void pages_release_slabs(size_t bytes);
+
 /* Makes them empty. */
 void pages_clear(Pages *pages);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pages, pages_clear)

@@ -9,50 +9,39 @@
 #include <unistd.h>
 
 /* The first slab is small, so that little data takes little memory. */
-enum { FIRST_SLAB_BYTES = 256 << 10, SLAB_BYTES = 4 << 20 };
+enum { FIRST_SLAB_BYTES = 256 << 10 };
 
 /* All scratches together may take this many times the memory of one thing. */
 enum { SCRATCH_SHARES = 3 };
 
-/* Fresh pages cost more than filling them does, so freed slabs wait here for the next scratch. They
- * go back to the system with the last scratch. */
+/* Kept slabs go back to the system with the last scratch. */
 static struct {
     GMutex lock;
-    int scratch_count;
-    size_t bytes_in_use;
-    GSList *slabs; /* their starts; each has SLAB_BYTES */
-} spare;
+    int count;
+    size_t bytes;
+} all_scratches;
 
 static bool take_slab(Pages *slab, size_t size, size_t budget) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spare.lock);
-    if (spare.bytes_in_use + size > budget)
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&all_scratches.lock);
+    if (all_scratches.bytes + size > budget ||
+        !((size == SLAB_BYTES && pages_take_slab(slab)) || pages_grow(slab, size, NULL)))
         return false;
-    if (size == SLAB_BYTES && spare.slabs) {
-        *slab = (Pages){spare.slabs->data, SLAB_BYTES};
-        spare.slabs = g_slist_delete_link(spare.slabs, spare.slabs);
-    } else if (!pages_grow(slab, size, NULL)) {
-        return false;
-    }
-    spare.bytes_in_use += size;
+    all_scratches.bytes += size;
     return true;
 }
 
-static void release_slab(void *start) {
-    pages_clear(&(Pages){start, SLAB_BYTES});
-}
-
 static void give_back(GArray *slabs) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spare.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&all_scratches.lock);
     for (guint i = 0; i < slabs->len; i++) {
         Pages *slab = &g_array_index(slabs, Pages, i);
-        spare.bytes_in_use -= slab->size;
+        all_scratches.bytes -= slab->size;
         if (slab->size == SLAB_BYTES)
-            spare.slabs = g_slist_prepend(spare.slabs, slab->start);
+            pages_keep_slab(*slab);
         else
             pages_clear(slab);
     }
-    if (--spare.scratch_count == 0)
-        g_clear_slist(&spare.slabs, release_slab);
+    if (--all_scratches.count == 0)
+        pages_release_slabs(SIZE_MAX);
 }
 
 Resources resources_of(const Context *context, const char *folder, int64_t memory) {
@@ -75,9 +64,9 @@ Scratch *scratch_new(const Resources *resources) {
     *scratch = (Scratch){.resources = *resources,
                          .slabs = g_array_new(false, false, sizeof(Pages)),
                          .descriptor = -1};
-    g_mutex_lock(&spare.lock);
-    spare.scratch_count++;
-    g_mutex_unlock(&spare.lock);
+    g_mutex_lock(&all_scratches.lock);
+    all_scratches.count++;
+    g_mutex_unlock(&all_scratches.lock);
     g_mutex_init(&scratch->lock);
     return scratch;
 }

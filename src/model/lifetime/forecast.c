@@ -6,8 +6,6 @@
 
 static const double MILLION = 1e6;
 
-enum { AHEAD = 16 };
-
 /* A 64-bit conversion is much the quicker. */
 static Int128 millionths(double amount) {
     return fabs(amount) < 1e12 ? llrint(amount * MILLION) : (Int128)(amount * MILLION);
@@ -26,13 +24,6 @@ static History history_of(const TallyEntry *entry) {
     return (History){(int32_t)(entry->key >> 2 * DAY_BITS),
                      (int32_t)(entry->key >> DAY_BITS & mask), (int32_t)(entry->key & mask),
                      .customers = entry->count};
-}
-
-/* The tally is larger than the cache, so the entries of many customers are fetched at once. */
-static void expect_histories(const Forecast *forecast, const Customer *customers, int count) {
-    for (const Customer *customer = customers; customer < customers + count; customer++)
-        if (customer->past[forecast->moment].purchases)
-            tally_expect(&forecast->history_counts, history_key(forecast, customer));
 }
 
 static bool count_customers(void *data, const Customer *customers, int count,
@@ -59,16 +50,27 @@ static bool count_customers(void *data, const Customer *customers, int count,
     return true;
 }
 
-static Histories *list_histories(Forecast *forecast) {
+/* Leaves each history's forecast in its entry of the tally. */
+static bool fit_purchases(const Context *context, Forecast *forecast, GError **error) {
     const Tally *counts = &forecast->history_counts;
+    g_autoptr(Arena) arena = arena_new();
     g_autofree TallyEntry *entries = tally_sorted(counts);
-    forecast->histories = ARENA_ARRAY(forecast->arena, History, counts->count);
-    for (uint32_t i = 0; i < counts->count; i++) {
-        tally_expect(counts, entries[MIN(i + AHEAD, counts->count - 1)].key);
-        forecast->histories[i] = history_of(&entries[i]);
-        tally_find(counts, entries[i].key)->place = i;
+    History *list = ARENA_ARRAY(arena, History, counts->count);
+    for (size_t i = 0; i < counts->count; i++)
+        list[i] = history_of(&entries[i]);
+    Histories *histories = histories_new(arena, list, (int)counts->count);
+    if (forecast->parameters[0] == 0 &&
+        !histories_fit(context, arena, forecast->model, histories, &forecast->parameters, error))
+        return false;
+    forecast->log_likelihood = histories_predict(forecast->model, histories, &forecast->parameters,
+                                                 forecast->horizon / 7.0);
+    for (size_t i = 0; i < counts->count; i++) {
+        tally_expect(counts, entries[MIN(i + TALLY_AHEAD, counts->count - 1)].key);
+        TallyEntry *entry = tally_find(counts, entries[i].key);
+        entry->results[0] = list[i].alive;
+        entry->results[1] = list[i].purchases;
     }
-    return histories_new(forecast->arena, forecast->histories, (int)counts->count);
+    return true;
 }
 
 bool forecast_fit(const Context *context, const Customers *customers, Forecast *forecast,
@@ -79,15 +81,9 @@ bool forecast_fit(const Context *context, const Customers *customers, Forecast *
     forecast->is_fitted = is_given ? forecast->customers : forecast->repeaters >= FEWEST_REPEATERS;
     if (!forecast->is_fitted)
         return true;
-    forecast->arena = arena_new();
-    Histories *histories = list_histories(forecast);
-    if (!is_given && !histories_fit(context, forecast->arena, forecast->model, histories,
-                                    &forecast->parameters, error))
-        return false;
-    forecast->log_likelihood = histories_predict(forecast->model, histories, &forecast->parameters,
-                                                 forecast->horizon / 7.0);
     double mean = (double)forecast->spends / MILLION / (double)MAX(forecast->repeaters, 1);
-    return spend_fit(context, &forecast->spend_counts, mean, &forecast->spend, error);
+    return fit_purchases(context, forecast, error) &&
+           spend_fit(context, &forecast->spend_counts, mean, &forecast->spend, error);
 }
 
 double forecast_mean_spent(const Forecast *forecast) {
@@ -96,28 +92,30 @@ double forecast_mean_spent(const Forecast *forecast) {
 
 void forecast_predict(const Forecast *forecast, const Customer *customers, int count,
                       Prediction *predictions) {
-    const History *histories[PIECE_CUSTOMERS] = {0};
-    expect_histories(forecast, customers, count);
-    for (int i = 0; forecast->is_fitted && i < count; i++) {
-        if (!customers[i].past[forecast->moment].purchases)
-            continue;
-        uint64_t key = history_key(forecast, &customers[i]);
-        histories[i] = &forecast->histories[tally_find(&forecast->history_counts, key)->place];
-        __builtin_prefetch(&histories[i]->alive);
-        __builtin_prefetch(&histories[i]->purchases);
-    }
+    const Tally *counts = &forecast->history_counts;
+    uint64_t keys[PIECE_CUSTOMERS];
+    int16_t buyers[PIECE_CUSTOMERS];
+    int buyer_count = 0;
     for (int i = 0; i < count; i++) {
-        const Past *past = &customers[i].past[forecast->moment];
-        predictions[i] =
-            !histories[i]
-                ? (Prediction){NAN, NAN, NAN}
-                : (Prediction){histories[i]->alive, histories[i]->purchases,
-                               spend_expected(&forecast->spend, past->purchases - 1, past->spend)};
+        predictions[i] = (Prediction){NAN, NAN, NAN};
+        keys[buyer_count] = history_key(forecast, &customers[i]);
+        buyers[buyer_count] = (int16_t)i;
+        buyer_count += forecast->is_fitted && customers[i].past[forecast->moment].purchases;
+    }
+    for (int i = -TALLY_AHEAD; i < buyer_count; i++) {
+        if (i + TALLY_AHEAD < buyer_count)
+            tally_expect(counts, keys[i + TALLY_AHEAD]);
+        if (i < 0)
+            continue;
+        const TallyEntry *entry = tally_find(counts, keys[i]);
+        const Past *past = &customers[buyers[i]].past[forecast->moment];
+        predictions[buyers[i]] =
+            (Prediction){entry->results[0], entry->results[1],
+                         spend_expected(&forecast->spend, past->purchases - 1, past->spend)};
     }
 }
 
 void forecast_clear(Forecast *forecast) {
-    g_clear_pointer(&forecast->arena, arena_free);
     tally_clear(&forecast->history_counts);
     tally_clear(&forecast->spend_counts);
 }

@@ -20,9 +20,7 @@ typedef struct {
     double log_likelihood;
     SpendModel spend;
 
-    Arena *arena;
     Tally history_counts, spend_counts;
-    History *histories;
 } Forecast;
 
 void forecast_clear(Forecast *forecast);

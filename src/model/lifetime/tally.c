@@ -27,9 +27,11 @@ static void grow(Tally *tally) {
 void tally_add(Tally *tally, const TallyItem *items, int count) {
     while (2 * (tally->count + count) > slot_count(tally))
         grow(tally);
-    for (int i = 0; i < count; i++)
-        tally_expect(tally, items[i].key);
-    for (int i = 0; i < count; i++) {
+    for (int i = -TALLY_AHEAD; i < count; i++) {
+        if (i + TALLY_AHEAD < count)
+            tally_expect(tally, items[i + TALLY_AHEAD].key);
+        if (i < 0)
+            continue;
         TallyEntry *entry = tally_find(tally, items[i].key);
         entry->key = items[i].key;
         entry->sum += items[i].amount;

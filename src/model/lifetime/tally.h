@@ -5,9 +5,11 @@
 
 typedef struct {
     uint64_t key;
-    int64_t sum;
+    union {
+        int64_t sum;
+        double results[2]; /* for the caller, once all is counted */
+    };
     uint32_t count; /* 0 in an empty slot */
-    uint32_t place; /* for the caller */
 } TallyEntry;
 
 /* The zero value is empty. */
@@ -31,13 +33,13 @@ static inline size_t tally_first_slot(const Tally *tally, uint64_t key) {
     return key_hash(tally->seed, key) >> (64 - tally->bits);
 }
 
-/* Fetches the key's entry into the cache. It may lie across two of the cache's lines. */
-static inline void tally_expect(const Tally *tally, uint64_t key) {
-    if (!tally->slots)
-        return;
+/* Fetches the key's entry into the cache, best so many keys before it is needed. It may lie across
+ * two of the cache's lines. Unless it is inlined first, GCC finds no effect and drops the call. */
+enum { TALLY_AHEAD = 32 };
+__attribute__((always_inline)) static inline void tally_expect(const Tally *tally, uint64_t key) {
     const TallyEntry *entry = &tally->slots[tally_first_slot(tally, key)];
     __builtin_prefetch(entry);
-    __builtin_prefetch(&entry->place);
+    __builtin_prefetch(&entry->count);
 }
 
 /* The key's entry, or the empty slot where it belongs. The tally is not empty. */
