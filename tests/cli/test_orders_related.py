@@ -118,3 +118,22 @@ def test_a_year_with_no_sales_is_no_list_of_orders(skep):
     skep.write("in/orders-2024.csv", header + "1,2024-01-15,2,12\n")
     assert figures(skep.json("retail", "in")) == (12, 1)
     assert "order_heads" not in skep.sql("select input from retail.column_matches")
+
+
+def test_orders_and_lines_whose_names_say_nothing(skep):
+    skep.write("in/so.csv", "order_id,customer,date,product,amount\n1,ann,2024-01-15,Tea etc,12\n")
+    skep.write("in/so2x.csv", "order_id,product,price,quantity\n1,Tea,4,2\n1,Cup,5,1\n")
+    assert figures(skep.json("retail", "in")) == (12, 1)
+
+
+def test_products_are_not_joined_by_a_date(skep):
+    skep.write("in/transactions.csv", "Date,Total\n2024-01-15,12\n2024-01-15,3\n")
+    skep.write("in/items.csv", "Date,Item,Qty\n2024-01-15,Tea,2\n2024-01-15,Cup,1\n")
+    assert "items.csv is left out" in skep.run("retail", "in").stderr
+    assert skep.sql("select count(product) from retail.transaction_details") == "0\n"
+
+
+def test_a_file_like_the_sales_that_cannot_be_read_stops_the_run(skep):
+    skep.write("in/a-1f.csv", "日期,金额\n2024-01-15,12\n")
+    skep.write("in/a-9c.csv", "日期,金额\n2024-01-16,3\n".encode("gbk"))
+    assert "a-9c.csv:1: the text is not UTF-8" in skep.fails("retail", "in")

@@ -229,19 +229,19 @@ static void correct_kinds(Sorting *sorting) {
     if (!lacks_dates || first_of(sorting, FILES_ORDERS))
         return;
     EACH_CANDIDATE (candidate, sorting)
-        if (candidate->kind == FILES_LINES && candidate->says == FILES_ORDERS &&
+        if (candidate->kind == FILES_LINES && candidate->says != FILES_LINES &&
             is_complete(candidate) && !column(candidate, ORDER_PRICE))
             candidate->kind = FILES_ORDERS;
 }
 
 static void choose_sales(Sorting *sorting) {
     take_sales(sorting, FILES_LINES, FILES_ORDERS);
-    correct_kinds(sorting);
     const Candidate *lines = first_of(sorting, FILES_LINES),
                     *orders = first_of(sorting, FILES_ORDERS);
     bool enough = lines ? is_complete(lines) || orders : orders && is_complete(orders);
     if (!enough)
         take_sales(sorting, SAYS_NOTHING, FILES_PRODUCTS);
+    correct_kinds(sorting);
     /* Such as payments.csv from a payment service, or customer_shopping.csv. */
     for (int says = FILES_PAYMENTS; says <= FILES_STORES && !first_sales(sorting); says++)
         EACH_CANDIDATE (candidate, sorting)
@@ -289,6 +289,7 @@ static const char *product_key(const Sorting *sorting, const Candidate *candidat
                             ? fit.columns[PRODUCT_ID]
                             : fit.header.items[0];
     bool shared = *score > 0 && has_column(sorting, lines, first) &&
+                  !names_match(first, "\\b(date|time)\\b|日期|时间") &&
                   names_rank(NAMES_ROW_ID, names_key(run_arena(sorting->run), first)) < 0;
     return shared ? first : NULL;
 }
@@ -466,6 +467,15 @@ static bool check_sheets(const Sorting *sorting, GError **error) {
                       choices->str);
 }
 
+/* Whether a file that cannot be read may hold sales: its title says so, or says nothing and it is
+ * the same kind of file as theirs. */
+static bool may_hold_sales(const Sorting *sorting, const Candidate *candidate) {
+    const Candidate *sales = first_sales(sorting);
+    const char *suffix = sales ? strrchr(sales->file->name, '.') : NULL;
+    return candidate->says <= FILES_ORDERS || (candidate->says == SAYS_NOTHING && suffix &&
+                                               g_str_has_suffix(candidate->file->name, suffix));
+}
+
 static bool collect(Sorting *sorting, const InputSpec *const specs[FILES_KIND_COUNT],
                     GError **error) {
     const Candidate *orders = first_of(sorting, FILES_ORDERS);
@@ -480,7 +490,7 @@ static bool collect(Sorting *sorting, const InputSpec *const specs[FILES_KIND_CO
         bool unwanted = candidate->says == SAYS_REPLACED ||
                         (candidate->says >= FILES_CUSTOMERS && candidate->says < FILES_KIND_COUNT &&
                          !specs[candidate->says]);
-        if (candidate->failure && (kind >= 0 || candidate->says <= FILES_ORDERS)) {
+        if (candidate->failure && (kind >= 0 || may_hold_sales(sorting, candidate))) {
             g_propagate_error(error, g_steal_pointer(&candidate->failure));
             return false;
         }

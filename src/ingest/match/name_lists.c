@@ -207,7 +207,7 @@ const NamePattern name_patterns[] = {
     {NAMES_CUSTOMER, "^(customer|client|buyer) ?name$|^(客户|顾客|会员)(名称|姓名|名)$|^(买家昵称|客户单位)$", NULL},
     {NAMES_CUSTOMER, "^(customer |billing )?(phone|mobile)( number| no| billing)?$|^(会员|客户)?手机号码?$", NULL},
 
-    {NAMES_ORDER, "\\border ?" ID "$|^id order$|订单(号|编号|id)$", "purchase|merchant|line|item|parent|customer|子|商[家户]"},
+    {NAMES_ORDER, "\\border ?" ID "$|^id order$|订单(号|编号|id)$", "purchase|merchant|line|item|parent|customer|子|商[家户]|物流|快递|仓库"},
     {NAMES_ORDER, "\\b(transaction|trans|txn|invoice|inv|receipt|rcp?t|bill|ticket|check|sales?|payment) ?" ID "$|(交易|销售|零售|流水)单?(号|编号)$|单据(号|编号)$", "line|item|type|parent|reference"},
     {NAMES_ORDER, "^(o|or|ord) " ID "$", NULL},
 

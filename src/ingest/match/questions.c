@@ -68,7 +68,7 @@ static const char *likely_choices(Arena *arena, const DataFile *file, const Role
         const Heading *heading = file_heading(file, i);
         if (role->kind == ROLE_DATE ? heading_mostly(heading, is_spelled_day)
             : role->names == NAMES_USER || role->names == NAMES_CUSTOMER
-                ? headerless_may_name_people(heading)
+                ? headerless_may_name_people(heading) && names_rank(NAMES_ORDER, heading->key) < 0
                 : role->names == NAMES_AMOUNT && heading_mostly(heading, is_number) &&
                       names_pattern_rank(NAMES_AMOUNT, heading->name) >= 0)
             g_string_append_printf(choices, "\n  %s", column_option(arena, file, role->name, i));
