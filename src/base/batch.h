@@ -50,6 +50,9 @@ typedef struct {
     int row_count;
 } Batch;
 
+/* What a column may hold. With no rows it is 0. */
+typedef enum { HOLDS_VALUES = 1, HOLDS_NULLS = 2, HOLDS_EITHER = 3 } Holds;
+
 /* Room for BATCH_ROWS rows, none of them NULL, and for reading 16 bytes past the last. */
 Batch *batch_new(const Column *columns, int count);
 void batch_free(Batch *batch);

@@ -5,7 +5,13 @@
 
 #include "base/cpu.h"
 
-typedef enum { PACKED_NULL, PACKED_SERIES, PACKED_VALUES, PACKED_SHORT_TEXT, PACKED_LONG_TEXT } Packing;
+typedef enum {
+    PACKED_NULL,
+    PACKED_SERIES,
+    PACKED_VALUES,
+    PACKED_SHORT_TEXT,
+    PACKED_LONG_TEXT
+} Packing;
 
 /* A packed batch starts with one of these for each column. At `start` come the validity bits if a
  * row is NULL, and then the values. Text has some bytes to spare after it. */
@@ -180,14 +186,15 @@ CPU_CLONES static void pack_text(GString *out, const Vector *vector, int count,
         pack_long_text(out, texts, lengths, count, column->width);
 }
 
-void batch_pack(const Batch *batch, GString *out, bool *has_values) {
+void batch_pack(const Batch *batch, GString *out, Holds *holds) {
     int count = batch->row_count;
     g_string_set_size(out, batch->vector_count * sizeof(PackedColumn));
     for (int i = 0; i < batch->vector_count; i++) {
         const Vector *vector = &batch->vectors[i];
         int values = count_values(vector, count);
         PackedColumn column = {.has_nulls = values < count, .start = out->len};
-        if ((has_values[i] = values > 0) && column.has_nulls)
+        holds[i] = (values > 0 ? HOLDS_VALUES : 0) | (column.has_nulls ? HOLDS_NULLS : 0);
+        if (holds[i] == HOLDS_EITHER)
             memcpy(extend(out, validity_bytes(count)), vector->valid, validity_bytes(count));
         if (values > 0)
             (vector_holds_text(vector) ? pack_text : pack_values)(out, vector, count, &column);

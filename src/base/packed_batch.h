@@ -3,9 +3,9 @@
 
 #include "base/batch.h"
 
-/* Replaces `out` with the packed batch, which has no nested column. Sets has_values[i] for each
- * column that is not all NULL. */
-void batch_pack(const Batch *batch, GString *out, bool *has_values);
+/* Replaces `out` with the packed batch, which has no nested column. Sets holds[i] for each column.
+ */
+void batch_pack(const Batch *batch, GString *out, Holds *holds);
 
 /* Fills an empty vector with that column. Long text points into `bytes`, which are aligned to 8. */
 void batch_unpack(const void *bytes, int column, int row_count, Vector *vector);

@@ -26,7 +26,14 @@ struct RowSource {
     bool (*read)(void *reader, Batch *batch, GError **error);
 
     void (*free)(RowSource *source);
+
+    /* NULL when nothing is known without a scan. */
+    Holds (*holds)(const RowSource *source, int column);
 };
+
+static inline Holds rows_hold(const RowSource *rows, int column) {
+    return rows->holds ? rows->holds(rows, column) : HOLDS_EITHER;
+}
 
 /* Rows that are read once, in order, in bounded memory. */
 typedef struct Result Result;

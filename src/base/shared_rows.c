@@ -12,6 +12,11 @@ static void *open_scan(RowSource *source, const int *columns, int count, GError 
     return !rows ? NULL : rows->scan_open(rows, columns, count, error);
 }
 
+static Holds column_holds(const RowSource *source, int column) {
+    const RowSource *rows = ((const SharedRows *)source)->rows;
+    return rows ? rows_hold(rows, column) : HOLDS_EITHER;
+}
+
 static void clear(void *shared) {
     row_source_free(((SharedRows *)shared)->rows);
 }
@@ -26,6 +31,7 @@ RowSource *rows_share(RowSource **rows) {
         *shared = (SharedRows){**rows, *rows};
         shared->source.scan_open = open_scan;
         shared->source.free = release;
+        shared->source.holds = column_holds;
         *rows = &shared->source;
     }
     return g_atomic_rc_box_acquire(*rows);
@@ -35,8 +41,4 @@ void rows_withdraw(RowSource *rows) {
     if (rows && rows->free == release)
         g_clear_pointer(&((SharedRows *)rows)->rows, row_source_free);
     row_source_free(rows);
-}
-
-const RowSource *rows_behind(const RowSource *rows) {
-    return rows->free == release ? ((const SharedRows *)rows)->rows : rows;
 }

@@ -8,6 +8,3 @@ RowSource *rows_share(RowSource **rows);
 
 /* For their owner: frees the rows, which may be NULL. A scan of any hold on them then fails. */
 void rows_withdraw(RowSource *rows);
-
-/* The rows behind their owner's hold, or else the rows themselves. */
-const RowSource *rows_behind(const RowSource *rows);

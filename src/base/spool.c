@@ -21,7 +21,7 @@ struct Spool {
 
     GMutex lock;     /* guards the rest, and the number of rows */
     GArray *batches; /* of PackedBatch */
-    bool *has_values;
+    Holds *holds;
 };
 
 Spool *spool_new(const Resources *resources, const Column *columns, int count) {
@@ -33,7 +33,7 @@ Spool *spool_new(const Resources *resources, const Column *columns, int count) {
     *spool = (Spool){.source = {.columns = copies, .column_count = count},
                      .arena = arena,
                      .own_columns = count,
-                     .has_values = ARENA_ARRAY(arena, bool, count),
+                     .holds = ARENA_ARRAY(arena, Holds, count),
                      .scratch = scratch_new(resources),
                      .batches = g_array_new(false, false, sizeof(PackedBatch))};
     g_mutex_init(&spool->lock);
@@ -61,8 +61,8 @@ bool spool_add(Spool *spool, const Batch *batch, int64_t rank, GError **error) {
     GString *out = g_private_get(&buffers);
     if (!out)
         g_private_set(&buffers, out = g_string_new(NULL));
-    g_autofree bool *has_values = g_new(bool, batch->vector_count);
-    batch_pack(batch, out, has_values);
+    g_autofree Holds *holds = g_new(Holds, batch->vector_count);
+    batch_pack(batch, out, holds);
     PackedBatch packed = {.rank = rank, .row_count = batch->row_count};
     if (!scratch_put(spool->scratch, out->str, out->len, &packed.piece, error))
         return false;
@@ -70,7 +70,7 @@ bool spool_add(Spool *spool, const Batch *batch, int64_t rank, GError **error) {
     g_array_append_val(spool->batches, packed);
     spool->source.estimated_rows += batch->row_count;
     for (int i = 0; i < batch->vector_count; i++)
-        spool->has_values[i] |= has_values[i];
+        spool->holds[i] |= holds[i];
     g_mutex_unlock(&spool->lock);
     return true;
 }
@@ -158,6 +158,12 @@ static void free_source(RowSource *source) {
     spool_free((Spool *)source);
 }
 
+static Holds column_holds(const RowSource *source, int column) {
+    const Spool *spool = (const Spool *)source;
+    return column < spool->own_columns ? spool->holds[column]
+                                       : spool->beside->holds[column - spool->own_columns];
+}
+
 static int compare_ranks(const void *left, const void *right) {
     int64_t a = ((const PackedBatch *)left)->rank, b = ((const PackedBatch *)right)->rank;
     return (a > b) - (a < b);
@@ -172,6 +178,7 @@ RowSource *spool_rows(Spool *spool) {
     source->reader_close = close_reader;
     source->read = read_rows;
     source->free = free_source;
+    source->holds = column_holds;
     return source;
 }
 
@@ -194,9 +201,4 @@ bool spool_read(const RowSource *rows, size_t number, const int *columns, Batch 
     for (int i = 0; bytes && i < batch->vector_count; i++)
         batch_unpack(bytes, columns ? columns[i] : i, batch->row_count, &batch->vectors[i]);
     return bytes != NULL;
-}
-
-bool spool_column_is_empty(const RowSource *rows, int column) {
-    const Spool *spool = (const Spool *)rows;
-    return column < spool->own_columns && !spool->has_values[column];
 }

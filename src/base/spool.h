@@ -36,6 +36,3 @@ bool spool_holds(const RowSource *rows);
  * Long text may lie in `buffer`. */
 bool spool_read(const RowSource *rows, size_t number, const int *columns, Batch *batch,
                 GString *buffer, GError **error);
-
-/* Whether a column of such rows is NULL in all of them. */
-bool spool_column_is_empty(const RowSource *rows, int column);

@@ -1,6 +1,7 @@
 /* Resolves a query's names and types, and emits DuckDB SQL that gives Hive's answer. */
 #pragma once
 
+#include "base/batch.h"
 #include "hiveql/emit/sql.h"
 #include "hiveql/script.h"
 #include "hiveql/statement.h"
@@ -48,9 +49,8 @@ typedef struct {
      * partition columns, under their own names and with the types of type_duckdb_name. */
     const char *(*scan_table)(void *context, const TableScan *scan, GError **error);
 
-    /* Whether the table is known to have no rows or, for a column from 0 on, only NULL in it. May
-     * be NULL. */
-    bool (*is_empty)(void *context, const Table *table, int column);
+    /* What a column of the table may hold. May be NULL. */
+    Holds (*holds)(void *context, const Table *table, int column);
 
     /* The greatest value, or the least, that a partition column has in any row of the scan, as a
      * DuckDB literal. May be NULL. */

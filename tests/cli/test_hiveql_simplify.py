@@ -84,25 +84,52 @@ def query(rng, views):
     ])  # fmt: skip
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_views_on_views_give_the_rows_that_sqlite_does(skep, seed):
+def stacks_of_views(seed, setup, table):
+    """Returns the statements that make them, the queries, and the rows that SQLite gives those."""
     rng = random.Random(seed)
-    script, expected = SETUP, []
+    script, queries, expected = "", [], []
     with sqlite3.connect(":memory:") as twin:
-        twin.executescript(SETUP)
+        twin.executescript(setup)
         for stack in range(5):
-            views = ["t"]
+            views = [table]
             for level in range(4):
                 name, body = f"v{stack}{level}", query(rng, views)
                 twin.execute(f"create temporary view {name} as {body}")
                 script += f"create temporary view {name} as {body};"
                 views.append(name)
-                shown = f"select '{name}', {rng.choice(['a', 'b, c', '*'])} from {name}"
-                script += shown + ";"
-                expected += [
-                    ["NULL" if v is None else str(v) for v in r] for r in twin.execute(shown)
-                ]
-    assert sorted(skep.rows(script)) == sorted(expected)
+                queries.append(f"select '{name}', {rng.choice(['a', 'b, c', '*'])} from {name}")
+                expected += twin.execute(queries[-1])
+    return script, queries, expected
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_views_on_views_give_the_rows_that_sqlite_does(skep, seed):
+    script, queries, expected = stacks_of_views(seed, SETUP, "t")
+    assert sorted(skep.rows(SETUP + script + ";".join(queries))) == sorted(
+        ["NULL" if v is None else str(v) for v in row] for row in expected
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_views_on_a_table_that_is_known_to_have_no_nulls(skep, seed):
+    rows = "select coalesce(a, 5) as a, coalesce(b, 4) as b, c from t"
+    script, queries, expected = stacks_of_views(seed, f"{SETUP} create table f as {rows}", "f")
+    blocks = [f"sql show=none\n{SETUP}", f"rollup into=f by=a,b,c\n{rows}", f"sql\n{script}"]
+    blocks += [f"sql id=q{i} export\n{each}" for i, each in enumerate(queries)]
+    skep.write("n.md", "".join(f"```{block}\n```\n" for block in blocks))
+    skep.run("note", "run", "n.md", "--export", "out")
+    files = (skep.folder / "out").glob("q*.csv")
+    assert sorted(line for file in files for line in file.read_text().splitlines()[1:]) == sorted(
+        ",".join("" if v is None else str(v) for v in row) for row in expected
+    )
+
+
+def test_a_steps_column_with_no_nulls_is_not_asked_for_them(skep):
+    step = "```rollup into=f by=a\nselect 1 as a, 2 as b\n```\n"
+    explain = "```sql id=plan\nexplain select coalesce(a, 77) from f where b is not null\n```\n"
+    plan = str(skep.json("note", "run", skep.write("n.md", step + explain))["results"]["plan"])
+    assert "DuckDB SQL" in plan
+    assert not any(word in plan for word in ("coalesce", "IS NOT NULL"))
 
 
 def test_constants_and_unread_columns_leave_no_sql(skep):

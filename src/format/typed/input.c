@@ -228,6 +228,7 @@ RowSource *typed_read_input(const Context *context, TypedFile *file, const FileP
                                  open_reader,
                                  close_reader,
                                  read_rows,
-                                 free_source};
+                                 free_source,
+                                 NULL};
     return &source->source;
 }

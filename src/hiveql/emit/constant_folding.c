@@ -47,6 +47,17 @@ static const Value *fold_equality(Analyzer *a, const Value *value) {
     return null_in_null_out(a, value);
 }
 
+static const Value *fold_in(Analyzer *a, const Value *value) {
+    bool found = false;
+    for (int i = 0; i < value->operands.count; i++) {
+        if (!is_string_literal(value_operand(value, i)))
+            return value;
+        found |=
+            i && g_str_equal(value_operand(value, 0)->literal, value_operand(value, i)->literal);
+    }
+    return truth(a, found);
+}
+
 static const Value *fold_not(Analyzer *a, const Value *value) {
     const Value *operand = value_operand(value, 0);
     if (is_truth(operand, true) || is_truth(operand, false))
@@ -94,7 +105,8 @@ static const Value *fold_coalesce(Analyzer *a, const Value *value) {
         if (!operand->is_null)
             list_append(a->arena, &open, operand);
     }
-    if (open.count < 2)
+    if (open.count < 2 ||
+        (alike && (is_truth(open.items[0], true) || is_truth(open.items[0], false))))
         return choose(a, value, open.count ? open.items[0] : NULL);
     return alike && open.count < value->operands.count ? call_again(a, value, "coalesce", open)
                                                        : value;
@@ -152,7 +164,7 @@ static const struct {
     {"abs", null_in_null_out},     {"not", fold_not},          {"isnull", fold_null_test},
     {"isnotnull", fold_null_test}, {"and", fold_connective},   {"or", fold_connective},
     {"coalesce", fold_coalesce},   {"nvl", fold_coalesce},     {"if", fold_branches},
-    {"when", fold_branches},       {"case", fold_simple_case},
+    {"when", fold_branches},       {"case", fold_simple_case}, {"in", fold_in},
 };
 
 const Value *fold_constants(Analyzer *a, const Value *value) {

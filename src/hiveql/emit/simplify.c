@@ -9,6 +9,7 @@ typedef struct {
     GHashTable *group_keys; /* a set of BlockField, which GROUP BY names and so must stay */
     GHashTable *copies;     /* by BlockField, the Value that reads the field that it copies */
     GHashTable *constants;  /* by BlockField, its literal */
+    GHashTable *filled;     /* a set of a table's BlockField that are never NULL */
     GHashTable *read;       /* a set of BlockField */
     GHashTable *empty;      /* a set of QueryBlock that have no rows */
 } Simplifier;
@@ -19,6 +20,16 @@ enum {
     MAY_BE_PADDED = 1 << 1,    /* an outer join above may put NULL in the place of a constant */
     IN_SUBQUERY = 1 << 2,      /* its fields may be those of an outer query */
 };
+
+/* Decides what only asks whether such a field is NULL. */
+static const Value *fold_filled(const Simplifier *s, const Value *value) {
+    const Value *first = value->operands.count ? value_operand(value, 0) : NULL;
+    if (!first || !first->field || !g_hash_table_contains(s->filled, first->field))
+        return value;
+    if (value_calls(value, "isnull") || value_calls(value, "isnotnull"))
+        return value_literal(s->a, value->type, value_calls(value, "isnull") ? "false" : "true");
+    return value_calls(value, "coalesce") && first->type == value->type ? first : value;
+}
 
 static const Value *rewrite(const Simplifier *s, const Value *value, bool folds) {
     if (!value)
@@ -42,7 +53,7 @@ static const Value *rewrite(const Simplifier *s, const Value *value, bool folds)
     }
     if (copy.operands.items != value->operands.items)
         value = value_intern(s->a, copy);
-    return folds ? fold_constants(s->a, value) : value;
+    return folds ? fold_filled(s, fold_constants(s->a, value)) : value;
 }
 
 /* DuckDB takes no literal for a sort key, so the fields of a block that sorts, groups or has
@@ -81,14 +92,15 @@ static bool is_union_all(const QueryBlock *block) {
     return block->kind == BLOCK_SET && block->operator== SET_UNION && !block->distinct;
 }
 
-static bool table_is_empty(const Simplifier *s, const QueryBlock *block, int column) {
+static Holds table_holds(const Simplifier *s, const QueryBlock *block, int column) {
     const Environment *environment = s->a->environment;
-    return block->table && environment->is_empty && column < block->table->columns.count &&
-           environment->is_empty(environment->context, block->table, column);
+    return block->table && environment->holds && column < block->table->columns.count
+               ? environment->holds(environment->context, block->table, column)
+               : HOLDS_EITHER;
 }
 
 static bool has_no_rows(const Simplifier *s, const QueryBlock *block) {
-    bool empty = table_is_empty(s, block, -1);
+    bool empty = !table_holds(s, block, 0);
     for (int i = 0; i < block->inputs.count; i++) {
         const BlockInput *input = block_input(block, i);
         if (i == 0 || input->join == JOIN_RIGHT)
@@ -103,15 +115,20 @@ static bool has_no_rows(const Simplifier *s, const QueryBlock *block) {
     return empty && (!block->grouped || (block->keys.count && block->group_kind == GROUP_PLAIN));
 }
 
-static void note_emptiness(const Simplifier *s, QueryBlock *block) {
+static void note_emptiness(const Simplifier *s, QueryBlock *block, unsigned reader) {
     bool empty = has_no_rows(s, block);
     if (empty)
         g_hash_table_add(s->empty, block);
-    LIST_EACH (BlockField, field, block->fields)
-        if (field->block == block && !g_hash_table_contains(s->group_keys, field) &&
-            (empty || table_is_empty(s, block, field->index)))
+    LIST_EACH (BlockField, field, block->fields) {
+        if (field->block != block || g_hash_table_contains(s->group_keys, field))
+            continue;
+        Holds holds = empty ? 0 : table_holds(s, block, field->index);
+        if (!(holds & HOLDS_VALUES))
             g_hash_table_insert(s->constants, field,
                                 (Value *)value_literal(s->a, field->value->type, NULL));
+        else if (holds == HOLDS_VALUES && !(reader & MAY_BE_PADDED))
+            g_hash_table_add(s->filled, field);
+    }
 }
 
 static void note_copies_and_constants(const Simplifier *s, QueryBlock *block, unsigned reader) {
@@ -144,7 +161,7 @@ static void substitute(const Simplifier *s, QueryBlock *block, unsigned reader) 
     if (reader & IN_SUBQUERY)
         return;
     note_copies_and_constants(s, block, reader);
-    note_emptiness(s, block);
+    note_emptiness(s, block, reader);
 }
 
 static void find_group_keys(const Simplifier *s, const QueryBlock *block) {
@@ -226,6 +243,7 @@ static void drop_unread(const Simplifier *s, QueryBlock *block, bool keeps_all) 
 
 void simplify_blocks(Analyzer *a, QueryBlock *root) {
     Simplifier s = {a,
+                    analyzer_map(a, false),
                     analyzer_map(a, false),
                     analyzer_map(a, false),
                     analyzer_map(a, false),

@@ -87,6 +87,16 @@ static bool read_rows(void *data, Batch *batch, GError **error) {
     return true;
 }
 
+static Holds column_holds(const RowSource *source, int column) {
+    const LookupRows *lookup = (const LookupRows *)source;
+    int own = lookup->rows->column_count;
+    if (column < own)
+        return rows_hold(lookup->rows, column);
+    bool may_find = (rows_hold(lookup->rows, lookup->key) & HOLDS_VALUES) &&
+                    lookup_table_has_values(lookup->table, 1 + column - own);
+    return may_find ? HOLDS_EITHER : HOLDS_NULLS;
+}
+
 static void free_rows(RowSource *source) {
     LookupRows *lookup = (LookupRows *)source;
     lookup_table_free(lookup->table);
@@ -105,7 +115,7 @@ RowSource *lookup_rows(RowSource *rows, int key, LookupTable *table, const Colum
     }
     LookupRows *lookup = ARENA_NEW(arena, LookupRows);
     *lookup = (LookupRows){{columns, own + count, rows->estimated_rows, open_scan, close_scan,
-                            open_reader, close_reader, read_rows, free_rows},
+                            open_reader, close_reader, read_rows, free_rows, column_holds},
                            arena,
                            rows,
                            key,

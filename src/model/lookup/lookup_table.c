@@ -149,6 +149,10 @@ bool lookup_table_read(RowSource *rows, const Resources *resources, LookupTable 
     return true;
 }
 
+bool lookup_table_has_values(const LookupTable *table, int column) {
+    return table->columns[column].present_count > 0;
+}
+
 static inline void copy_values(char *to, const char *from, const uint32_t *places, int count,
                                size_t width) {
     enum { AHEAD = 32 };

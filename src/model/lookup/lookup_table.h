@@ -13,6 +13,9 @@ bool lookup_table_read(RowSource *rows, const Resources *resources, LookupTable 
                        GError **error);
 void lookup_table_free(LookupTable *table);
 
+/* Whether a column, from 1 on, has any value. */
+bool lookup_table_has_values(const LookupTable *table, int column);
+
 /* Fills an empty vector with the column's value for each key, or NULL. Long text stays the table's.
  */
 void lookup_table_find(const LookupTable *table, int column, const Vector *keys, int count,

@@ -67,8 +67,8 @@ static bool put_in_scratch(Backlog *backlog, const GString *bytes, ScratchPiece 
 
 bool backlog_push(Backlog *backlog, const Batch *batch, GError **error) {
     g_autoptr(GString) bytes = g_string_new(NULL);
-    g_autofree bool *has_values = g_new(bool, backlog->column_count);
-    batch_pack(batch, bytes, has_values);
+    g_autofree Holds *holds = g_new(Holds, backlog->column_count);
+    batch_pack(batch, bytes, holds);
     if (bytes->len > LIMIT_REPLY_BYTES)
         return error_set(error, "%d rows take over %d MiB, which is too much to send",
                          batch->row_count, LIMIT_REPLY_BYTES >> 20);

@@ -85,8 +85,10 @@ static const char *partition_extreme(void *job, const TableScan *scan, int key, 
     return provide_filter(job, scan, error) ? scan_extreme(job, scan, key, greatest, error) : NULL;
 }
 
-static bool is_empty(void *job, const Table *table, int column) {
-    return table->temporary && !table->location && temporary_is_empty(job, table, column);
+static Holds column_holds(void *job, const Table *table, int column) {
+    bool is_as_stored =
+        table->temporary && !table->location && !property_get(table->properties, SPARK_PROVIDER);
+    return is_as_stored ? temporary_holds(job, table, column) : HOLDS_EITHER;
 }
 
 static bool mimics_order(void *context) {
@@ -105,7 +107,7 @@ static const Plan *compile(Job *job, const Query *query, List target, bool reads
                                .find_macro = find_macro,
                                .scan_script = runs ? scan_script : scan_no_script,
                                .scan_table = reads ? scan_rows : scan_no_rows,
-                               .is_empty = reads ? is_empty : NULL,
+                               .holds = reads ? column_holds : NULL,
                                .partition_extreme = reads ? partition_extreme : NULL,
                                .mimics_order = mimics_order};
     return compile_query(job->arena, &environment, job->statement->source, query, target, error);

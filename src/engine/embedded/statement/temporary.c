@@ -209,29 +209,25 @@ const char *temporary_staged_name(Arena *arena, const Staged *staged) {
     return arena_printf(arena, "temporary_%d", staged->number);
 }
 
-static bool staged_is_empty(const Staged *staged, int column) {
-    if (!staged->batches)
-        return !staged->number;
-    const RowSource *rows = rows_behind(staged->batches);
-    return spool_holds(rows) &&
-           (column < 0 ? rows->estimated_rows == 0 : spool_column_is_empty(rows, column));
+static Holds staged_holds(const Staged *staged, int column) {
+    return staged->batches ? rows_hold(staged->batches, column) : staged->number ? HOLDS_EITHER : 0;
 }
 
-bool temporary_is_empty(Job *job, const Table *table, int column) {
-    return staged_is_empty(&holder_of(job, table)->stored, column);
+Holds temporary_holds(Job *job, const Table *table, int column) {
+    return staged_holds(&holder_of(job, table)->stored, column);
 }
 
 /* DuckDB cannot see into batches, so it is told of the columns that are all NULL. It then leaves
  * out the work on them. NULL when there are no rows. */
 static const char *scan_staged(Job *job, const Staged *staged) {
     RowSource *rows = staged->batches;
-    if (staged_is_empty(staged, -1))
+    if (!staged_holds(staged, 0))
         return NULL;
     if (!rows)
         return temporary_staged_name(job->arena, staged);
     const char *source = duck_add_source(job->engine->duck, job->arena, rows), *nulls = NULL;
     for (int i = 0; i < rows->column_count; i++)
-        if (staged_is_empty(staged, i))
+        if (staged_holds(staged, i) == HOLDS_NULLS)
             nulls =
                 arena_printf(job->arena, "%s%sCAST(NULL AS %s) AS %s", nulls ?: "",
                              nulls ? ", " : "", type_duckdb_name(job->arena, rows->columns[i].type),

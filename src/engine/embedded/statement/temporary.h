@@ -43,8 +43,8 @@ RowSource *temporary_share(Embedded *engine, const char *name);
 /* A DuckDB table expression for a table without a location, or NULL when it has no rows. */
 const char *temporary_scan(Job *job, const Table *table);
 
-/* For such a table, see Environment.is_empty. */
-bool temporary_is_empty(Job *job, const Table *table, int column);
+/* For such a table, see Environment.holds. */
+Holds temporary_holds(Job *job, const Table *table, int column);
 
 /* Rows on their way into a table. A statement stages all of its writes before it commits any, so
  * each reads the tables as they were. `select` must name and type its columns as the table does. */
