@@ -5,16 +5,18 @@
 
 #include <stdlib.h>
 
-/* What a line and a number cost at the worst moment, mining included. */
-enum { LINE_BYTES = 24, NUMBER_BYTES = 16 };
+/* What a line, a run and a number cost at the worst moment, mining included. */
+enum { LINE_BYTES = 16, RUN_BYTES = 24, NUMBER_BYTES = 16 };
 
-enum { STRETCH_BASKETS = 1 << 14 };
-
+/* Neighbouring lines of one order. */
 typedef struct {
-    int count;
-    struct {
-        int32_t order, product;
-    } lines[BATCH_ROWS];
+    uint32_t order, length;
+} Run;
+
+/* The lines' products come after the runs. */
+typedef struct {
+    int run_count;
+    Run runs[];
 } Chunk;
 
 struct BasketReader {
@@ -22,7 +24,7 @@ struct BasketReader {
     size_t memory;
     GMutex lock; /* guards the rest */
     GPtrArray *chunks;
-    size_t line_count;
+    size_t line_count, run_count;
     uint32_t last_order, last_product;
 };
 
@@ -36,29 +38,39 @@ static void close_writer(void *writer G_GNUC_UNUSED) {
 static bool add_lines(void *writer, const Batch *batch, GError **error) {
     BasketReader *reader = writer;
     const Vector orders = batch->vectors[0], products = batch->vectors[1];
-    Chunk *chunk = g_malloc(offsetof(Chunk, lines) + batch->row_count * sizeof *chunk->lines);
-    uint32_t last_order = 0, last_product = 0;
-    int count = 0;
+    uint32_t kept[BATCH_ROWS], last_order = 0, last_product = 0, before = 0;
+    Run runs[BATCH_ROWS + 1]; /* at first, each `length` is where the run starts */
+    int count = 0, run_count = 0;
     for (int row = 0; row < batch->row_count; row++) {
         if (vector_is_null(&orders, row) || vector_is_null(&products, row))
             continue;
-        uint32_t order = chunk->lines[count].order = ((const int32_t *)orders.values)[row];
-        uint32_t product = chunk->lines[count++].product = ((const int32_t *)products.values)[row];
+        uint32_t order = ((const int32_t *)orders.values)[row];
+        runs[run_count] = (Run){order, count};
+        run_count += (order != before) | !count;
+        before = order;
+        uint32_t product = kept[count++] = ((const int32_t *)products.values)[row];
         last_order = MAX(last_order, order);
         last_product = MAX(last_product, product);
     }
-    chunk->count = count;
+    runs[run_count].length = count;
+    Chunk *chunk = g_malloc(sizeof *chunk + run_count * sizeof(Run) + count * sizeof *kept);
+    chunk->run_count = run_count;
+    for (int i = 0; i < run_count; i++)
+        chunk->runs[i] = (Run){runs[i].order, runs[i + 1].length - runs[i].length};
+    memcpy(chunk->runs + run_count, kept, count * sizeof *kept);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reader->lock);
     g_ptr_array_add(reader->chunks, chunk);
     reader->line_count += count;
+    reader->run_count += run_count;
     reader->last_order = MAX(reader->last_order, last_order);
     reader->last_product = MAX(reader->last_product, last_product);
     size_t numbers = MAX(reader->last_order, reader->last_product);
     if (numbers > INT32_MAX)
         return error_set(error, "orders and products cannot have negative numbers");
-    if (LINE_BYTES * reader->line_count + NUMBER_BYTES * numbers <= reader->memory &&
-        reader->line_count <= INT32_MAX / 2)
+    size_t bytes =
+        LINE_BYTES * reader->line_count + RUN_BYTES * reader->run_count + NUMBER_BYTES * numbers;
+    if (bytes <= reader->memory && reader->line_count <= INT32_MAX / 2)
         return true;
     error_set(error, "the orders do not fit in memory: the limit was met at %zu lines",
               reader->line_count);
@@ -89,74 +101,112 @@ RowSink *basket_reader_sink(BasketReader *reader) {
 void baskets_free(Baskets *baskets) {
     if (!baskets)
         return;
-    g_free(baskets->list.words);
+    g_free(baskets->parts[0].words);
     g_free(baskets->products);
     g_free(baskets->with_item);
     g_free(baskets);
 }
 
-/* The lines' products, order after order. */
-typedef struct {
-    uint32_t *products;
-    uint32_t *ends; /* of each order among them */
-    uint32_t order_count, product_count;
-} Grouped;
+#define EACH_CHUNK(chunk, reader)                                                                  \
+    for (Chunk **each = (Chunk **)(reader)->chunks->pdata, *chunk;                                 \
+         each < (Chunk **)(reader)->chunks->pdata + (reader)->chunks->len && (chunk = *each);      \
+         each++)
 
-static void group_lines(BasketReader *reader, Grouped *grouped) {
-    const GPtrArray *chunks = reader->chunks;
-    for (guint i = 0; i < chunks->len; i++) {
-        const Chunk *chunk = chunks->pdata[i];
-        for (int line = 0; line < chunk->count; line++)
-            grouped->ends[chunk->lines[line].order + 1]++;
+/* Numbers the runs' orders from 0 with no gaps, and returns how many there are. */
+CPU_CLONES static uint32_t renumber_orders(const BasketReader *reader) {
+    size_t word_count = reader->last_order / 64 + 1;
+    g_autofree uint64_t *used = g_new0(uint64_t, word_count);
+    g_autofree uint32_t *before = g_new0(uint32_t, word_count + 1);
+    EACH_CHUNK (chunk, reader)
+        for (const Run *run = chunk->runs; run < chunk->runs + chunk->run_count; run++)
+            used[run->order / 64] |= UINT64_C(1) << run->order % 64;
+    for (size_t i = 0; i < word_count; i++)
+        before[i + 1] = before[i] + __builtin_popcountll(used[i]);
+    EACH_CHUNK (chunk, reader)
+        for (Run *run = chunk->runs; run < chunk->runs + chunk->run_count; run++)
+            run->order = before[run->order / 64] +
+                         __builtin_popcountll(used[run->order / 64] << (63 - run->order % 64)) - 1;
+    return before[word_count];
+}
+
+/* Makes a basket of each order's products as they came, with only its length set. Returns where
+ * each order's ends. */
+static uint32_t *group_lines(BasketReader *reader, uint32_t order_count, uint32_t *words) {
+    uint32_t *ends = g_new0(uint32_t, order_count + 1);
+    EACH_CHUNK (chunk, reader)
+        for (const Run *run = chunk->runs; run < chunk->runs + chunk->run_count; run++)
+            ends[run->order] += run->length;
+    for (uint32_t order = 0, start = 0; order < order_count; order++) {
+        uint32_t length = words[start + BASKET_LENGTH] = ends[order];
+        ends[order] = start + BASKET_ITEMS;
+        start = ends[order] + length;
     }
-    for (uint32_t order = 1; order < grouped->order_count; order++)
-        grouped->ends[order] += grouped->ends[order - 1];
-    for (guint i = 0; i < chunks->len; i++) {
-        const Chunk *chunk = chunks->pdata[i];
-        for (int line = 0; line < chunk->count; line++)
-            grouped->products[grouped->ends[chunk->lines[line].order]++] =
-                chunk->lines[line].product;
+    EACH_CHUNK (chunk, reader) {
+        const uint32_t *products = (const uint32_t *)(chunk->runs + chunk->run_count);
+        for (const Run *run = chunk->runs; run < chunk->runs + chunk->run_count; run++) {
+            memcpy(words + ends[run->order], products, run->length * sizeof *products);
+            ends[run->order] += run->length;
+            products += run->length;
+        }
     }
     g_ptr_array_set_size(reader->chunks, 0);
+    return ends;
 }
 
 typedef struct {
     uint32_t orders, lines;
     union {
-        uint32_t last_order; /* that had it, plus 1 */
+        uint32_t last_order; /* that had it, from 1 */
         uint32_t item;
     };
 } Product;
 
-/* Fills the list with each order's distinct products, and counts the orders of each. `stretches`
- * gets the offset of one basket in every STRETCH_BASKETS. */
-static void list_baskets(const Grouped *grouped, Product *products, Baskets *baskets,
-                         GArray *stretches) {
-    uint32_t *basket = baskets->list.words;
-    for (uint32_t order = 0, line = 0; order < grouped->order_count; order++) {
-        uint32_t length = 0;
-        for (; line < grouped->ends[order]; line++) {
-            Product *product = &products[grouped->products[line]];
-            if (product->last_order == order + 1)
-                continue;
-            product->last_order = order + 1;
-            baskets->item_count += product->orders++ == 0;
-            basket[BASKET_ITEMS + length++] = grouped->products[line];
+typedef struct {
+    Product *products;
+    OrderCount all;
+    uint32_t several, longest;
+} PartCounts;
+
+/* Leaves only each order's distinct products, and only the orders with several. */
+static PartCounts reduce_part(BasketList *part, uint32_t product_count) {
+    PartCounts counts = {.products = g_new0(Product, product_count)};
+    uint32_t *basket = part->words + part->start;
+    for (const uint32_t *line = basket, *end = part->words + part->end; line < end;) {
+        const uint32_t *next = line + BASKET_ITEMS + line[BASKET_LENGTH];
+        uint32_t length = 0, order = ++counts.all.orders;
+        for (line += BASKET_ITEMS; line < next; line++) {
+            Product *product = &counts.products[basket[BASKET_ITEMS + length] = *line];
+            length += product->last_order != order;
+            product->last_order = order;
         }
-        baskets->longest = MAX(baskets->longest, length);
-        for (uint32_t i = 0; i < length; i++)
-            products[basket[BASKET_ITEMS + i]].lines += length;
-        baskets->all.orders += length > 0;
-        baskets->all.lines += length;
-        if (length < 2)
-            continue;
-        if (baskets->several++ % STRETCH_BASKETS == 0)
-            g_array_append_vals(stretches, &(size_t){basket - baskets->list.words}, 1);
+        for (uint32_t i = 0; i < length; i++) {
+            counts.products[basket[BASKET_ITEMS + i]].orders++;
+            counts.products[basket[BASKET_ITEMS + i]].lines += length;
+        }
+        counts.longest = MAX(counts.longest, length);
+        counts.all.lines += length;
+        counts.several += length > 1;
         basket[BASKET_LENGTH] = basket[BASKET_LINES] = length;
         basket[BASKET_ORDERS] = 1;
-        basket += BASKET_ITEMS + length;
+        basket += length > 1 ? BASKET_ITEMS + length : 0;
     }
-    baskets->list.word_count = basket - baskets->list.words;
+    part->end = basket - part->words;
+    return counts;
+}
+
+/* Frees the part's products. */
+static void add_counts(PartCounts *part, uint32_t product_count, Product *products,
+                       Baskets *baskets) {
+    for (uint32_t i = 0; i < product_count; i++) {
+        baskets->item_count += !products[i].orders && part->products[i].orders;
+        products[i].orders += part->products[i].orders;
+        products[i].lines += part->products[i].lines;
+    }
+    baskets->all.orders += part->all.orders;
+    baskets->all.lines += part->all.lines;
+    baskets->several += part->several;
+    baskets->longest = MAX(baskets->longest, part->longest);
+    g_free(part->products);
 }
 
 static int commonest_first(const void *a, const void *b, void *data) {
@@ -208,26 +258,35 @@ CPU_CLONES static void sort_items(const Product *products, uint32_t *items, uint
     }
 }
 
-Baskets *basket_reader_finish(BasketReader *reader) {
-    g_autofree uint32_t *lines = PAGES_NEW(uint32_t, reader->line_count + 1);
-    g_autofree uint32_t *ends = g_new0(uint32_t, (size_t)reader->last_order + 2);
-    pages_advise(ends, reader->last_order * sizeof *ends);
-    Grouped grouped = {lines, ends, reader->last_order + 1, reader->last_product + 1};
-    group_lines(reader, &grouped);
+/* Each part counts all products, so many of those make for few parts. */
+static int count_parts(const BasketReader *reader) {
+    enum { LEAST_LINES = 1 << 15, LINES_A_PRODUCT = 8 };
+    size_t lines = MAX(LEAST_LINES, LINES_A_PRODUCT * (size_t)reader->last_product);
+    return (int)CLAMP(reader->line_count / lines, 1, (size_t)MIN(cpu_threads(), MOST_PARTS));
+}
 
-    g_autofree Product *products = g_new0(Product, grouped.product_count);
-    g_autoptr(Baskets) baskets = g_new0(Baskets, 1);
-    baskets->list.words = PAGES_NEW(uint32_t, (reader->line_count / 2 + 1) * (BASKET_ITEMS + 2));
-    g_autoptr(GArray) stretches = g_array_new(false, false, sizeof(size_t));
-    list_baskets(&grouped, products, baskets, stretches);
-    rank_products(products, grouped.product_count, baskets);
-    g_array_append_val(stretches, baskets->list.word_count);
-    const size_t *starts = (const size_t *)(void *)stretches->data;
-#pragma omp parallel for schedule(dynamic) num_threads(stretches->len > 2 ? cpu_threads() : 1)
-    for (guint i = 1; i < stretches->len; i++)
-        for (uint32_t *basket = baskets->list.words + starts[i - 1];
-             basket < baskets->list.words + starts[i];
-             basket += BASKET_ITEMS + basket[BASKET_LENGTH])
+Baskets *basket_reader_finish(BasketReader *reader) {
+    uint32_t order_count = renumber_orders(reader), product_count = reader->last_product + 1;
+    uint32_t *words = PAGES_NEW(uint32_t, reader->line_count + BASKET_ITEMS * order_count + 1);
+    g_autofree uint32_t *ends = group_lines(reader, order_count, words);
+    g_autofree Product *products = g_new0(Product, product_count);
+    Baskets *baskets = g_new0(Baskets, 1);
+    int parts = baskets->part_count = count_parts(reader);
+    for (size_t i = 0, start = 0; i < (size_t)parts; start = baskets->parts[i++].end) {
+        size_t orders = order_count * (i + 1) / parts;
+        baskets->parts[i] = (BasketList){words, start, orders ? ends[orders - 1] : 0};
+    }
+#pragma omp parallel for num_threads(parts)
+    for (int i = 0; i < parts; i++) {
+        PartCounts counts = reduce_part(&baskets->parts[i], product_count);
+#pragma omp critical(baskets_counted)
+        add_counts(&counts, product_count, products, baskets);
+    }
+    rank_products(products, product_count, baskets);
+#pragma omp parallel for num_threads(parts)
+    for (int i = 0; i < parts; i++)
+        for (uint32_t *basket = words + baskets->parts[i].start;
+             basket < words + baskets->parts[i].end; basket += BASKET_ITEMS + basket[BASKET_LENGTH])
             sort_items(products, basket + BASKET_ITEMS, basket[BASKET_LENGTH]);
-    return g_steal_pointer(&baskets);
+    return baskets;
 }

@@ -10,8 +10,10 @@ enum { BASKET_LENGTH, BASKET_ORDERS, BASKET_LINES, BASKET_ITEMS };
 
 typedef struct {
     uint32_t *words;
-    size_t word_count;
+    size_t start, end; /* among the words */
 } BasketList;
+
+enum { MOST_PARTS = 16 };
 
 /* Some orders. A line is one of an order's distinct products. */
 typedef struct {
@@ -20,9 +22,10 @@ typedef struct {
 
 /* An item is a product's rank, from 0 for the one that is in most orders. */
 typedef struct {
-    BasketList list; /* those with two items or more */
+    BasketList parts[MOST_PARTS]; /* those with two items or more. They share their words */
+    int part_count;
     OrderCount all;
-    uint32_t several; /* those in the list */
+    uint32_t several; /* those in the parts */
     uint32_t longest; /* the most products in one order */
     uint32_t item_count;
     int32_t *products; /* each item's number in the input */

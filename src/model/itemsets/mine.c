@@ -85,10 +85,10 @@ static uint32_t add_children(Miner *miner, uint32_t parent, uint32_t first_sibli
 static BasketList project(const Miner *miner, const Holders *holders, size_t words) {
     size_t mask = ((size_t)2 << g_bit_storage(holders->count)) - 1;
     g_autofree uint32_t *slots = g_new0(uint32_t, mask + 1); /* offsets, plus 1 */
-    BasketList list = {g_new(uint32_t, words + 1), 0};
+    BasketList list = {g_new(uint32_t, words + 1), 0, 0};
     for (uint32_t i = 0; i < holders->count; i++) {
         const uint32_t *basket = holder(holders, i);
-        uint32_t *copy = list.words + list.word_count, length = 0;
+        uint32_t *copy = list.words + list.end, length = 0;
         for (const uint32_t *item = basket + BASKET_ITEMS; *item != holders->item; item++) {
             copy[BASKET_ITEMS + length] = miner->counts[*item].orders - 1;
             length += miner->counts[*item].orders != 0;
@@ -111,43 +111,50 @@ static BasketList project(const Miner *miner, const Holders *holders, size_t wor
             same[BASKET_LINES] += basket[BASKET_LINES];
             continue;
         }
-        slots[at] = (uint32_t)list.word_count + 1;
+        slots[at] = (uint32_t)list.end + 1;
         copy[BASKET_LENGTH] = length;
         copy[BASKET_ORDERS] = basket[BASKET_ORDERS];
         copy[BASKET_LINES] = basket[BASKET_LINES];
-        list.word_count += BASKET_ITEMS + length;
+        list.end += BASKET_ITEMS + length;
     }
     return list;
 }
 
-/* For each of the first items, the offsets of the baskets that have it after another. They end at
- * ends[item]. */
-static uint32_t *list_holders(const BasketList *list, uint32_t item_count, uint32_t *ends) {
+/* Advances the place of each of the first items for each basket that has it after another. With
+ * `offsets`, the basket's is written at that place. */
+static inline void place_holders(const BasketList *list, uint32_t item_count, uint32_t *places,
+                                 uint32_t *offsets) {
     const uint32_t *words = list->words;
-    uint32_t *offsets = NULL;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t at = 0; at < list->word_count; at += BASKET_ITEMS + words[at + BASKET_LENGTH]) {
-            const uint32_t *items = words + at + BASKET_ITEMS;
-            for (uint32_t i = 1; i < words[at + BASKET_LENGTH] && items[i] < item_count; i++) {
-                if (offsets)
-                    offsets[ends[items[i]]++] = (uint32_t)at;
-                else
-                    ends[items[i] + 1]++;
-            }
+    for (size_t at = list->start; at < list->end;) {
+        const uint32_t *item = words + at + BASKET_ITEMS, *end = item + words[at + BASKET_LENGTH];
+        while (++item < end && *item < item_count) {
+            if (offsets)
+                offsets[places[*item]] = (uint32_t)at;
+            places[*item]++;
         }
-        for (uint32_t item = 0; !offsets && item < item_count; item++)
-            ends[item + 1] += ends[item];
-        offsets = offsets ?: PAGES_NEW(uint32_t, ends[item_count] + 1);
+        at = end - words;
     }
-    return offsets;
+}
+
+/* Turns each part's count of each item's holders into where they start, and returns room for all.
+ */
+static uint32_t *start_holders(uint32_t *places, int part_count, uint32_t item_count) {
+    uint32_t start = 0;
+    for (uint32_t item = 0; item < item_count; item++) {
+        for (size_t part = 0; part < (size_t)part_count; part++) {
+            start += places[part * item_count + item];
+            places[part * item_count + item] = start - places[part * item_count + item];
+        }
+    }
+    return PAGES_NEW(uint32_t, start + 1);
 }
 
 /* Sibling sets, and the baskets that have their parent. Item i of those is that of set first + i.
  */
 typedef struct {
-    const BasketList *list;
+    const uint32_t *words;
     uint32_t first, count;
-    const uint32_t *offsets, *ends; /* from list_holders */
+    const uint32_t *offsets, *ends; /* of each item's holders */
 } Siblings;
 
 static Mined extend_all(Miner *miner, const BasketList *list, uint32_t first, uint32_t count);
@@ -157,8 +164,8 @@ static Mined extend(Miner *miner, const Siblings *siblings, uint32_t item) {
     if (!context_check(miner->context, NULL))
         return MINED_CANCELLED;
     uint32_t start = siblings->ends[item - 1];
-    Holders holders = {siblings->list->words, siblings->offsets + start,
-                       siblings->ends[item] - start, item};
+    Holders holders = {siblings->words, siblings->offsets + start, siblings->ends[item] - start,
+                       item};
     size_t words;
     uint32_t seen = count_companions(miner, &holders, &words);
     uint32_t first_child = miner->itemsets->len;
@@ -167,19 +174,34 @@ static Mined extend(Miner *miner, const Siblings *siblings, uint32_t item) {
     for (uint32_t i = 0; i < children; i++)
         miner->counts[miner->seen[i]].orders = 0;
     Mined mined = atomic_fetch_sub(miner->room, children) < children ? MINED_TOO_MANY
-                  : projected.word_count ? extend_all(miner, &projected, first_child, children)
-                                         : MINED;
+                  : projected.end ? extend_all(miner, &projected, first_child, children)
+                                  : MINED;
     g_free(projected.words);
     return mined;
 }
 
 static Mined extend_all(Miner *miner, const BasketList *list, uint32_t first, uint32_t count) {
     g_autofree uint32_t *ends = g_new0(uint32_t, count + 1);
-    g_autofree uint32_t *offsets = list_holders(list, count, ends);
+    place_holders(list, count, ends, NULL);
+    g_autofree uint32_t *offsets = start_holders(ends, 1, count);
+    place_holders(list, count, ends, offsets);
     Mined mined = MINED;
     for (uint32_t item = 1; item < count && mined == MINED; item++)
-        mined = extend(miner, &(Siblings){list, first, count, offsets, ends}, item);
+        mined = extend(miner, &(Siblings){list->words, first, count, offsets, ends}, item);
     return mined;
+}
+
+/* The last part's places are then where each item's holders end. */
+static uint32_t *list_all_holders(const Baskets *baskets, uint32_t item_count, uint32_t *places) {
+    int parts = baskets->part_count;
+#pragma omp parallel for num_threads(parts)
+    for (int i = 0; i < parts; i++)
+        place_holders(&baskets->parts[i], item_count, places + (size_t)i * item_count, NULL);
+    uint32_t *offsets = start_holders(places, parts, item_count);
+#pragma omp parallel for num_threads(parts)
+    for (int i = 0; i < parts; i++)
+        place_holders(&baskets->parts[i], item_count, places + (size_t)i * item_count, offsets);
+    return offsets;
 }
 
 /* Both arrays start with the same `shared` sets. */
@@ -205,12 +227,14 @@ Mined itemsets_mine(const Context *context, const Baskets *baskets, uint32_t lea
     for (const OrderCount *with = baskets->with_item;
          count < baskets->item_count && with->orders >= least_orders; with++)
         g_array_append_vals(itemsets, &(Itemset){0, count++, 1, with->orders, with->lines}, 1);
-    g_autofree uint32_t *ends = g_new0(uint32_t, count + 1);
-    g_autofree uint32_t *offsets = list_holders(&baskets->list, count, ends);
+    g_autofree uint32_t *places = g_new0(uint32_t, (size_t)baskets->part_count * count + 1);
+    g_autofree uint32_t *offsets = list_all_holders(baskets, count, places);
+    const BasketList *last = &baskets->parts[baskets->part_count - 1];
+    Siblings singles = {last->words, 1, count, offsets,
+                        places + (size_t)(baskets->part_count - 1) * count};
     _Atomic int64_t room = (int64_t)most - count;
     _Atomic Mined outcome = room < 0 ? MINED_TOO_MANY : MINED;
-#pragma omp parallel num_threads(                                                                  \
-    (int)MIN(baskets->list.word_count / WORDS_A_THREAD + 1, (size_t)cpu_threads()))
+#pragma omp parallel num_threads((int)MIN(last->end / WORDS_A_THREAD + 1, (size_t)cpu_threads()))
     {
         g_autoptr(GArray) found = g_array_copy(itemsets);
         g_autofree OrderCount *counts = g_new0(OrderCount, count + 1);
@@ -218,7 +242,6 @@ Mined itemsets_mine(const Context *context, const Baskets *baskets, uint32_t lea
         Miner miner = {context, least_orders, &room, found, g_random_int(), counts, seen};
 #pragma omp for schedule(dynamic)
         for (uint32_t item = 1; item < count; item++) {
-            Siblings singles = {&baskets->list, 1, count, offsets, ends};
             Mined mined = outcome == MINED ? extend(&miner, &singles, item) : MINED;
             if (mined != MINED)
                 outcome = mined;
