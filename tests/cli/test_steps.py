@@ -74,6 +74,20 @@ def test_only_the_counted_columns_have_row_counts(skep, setting):
     assert found == [lines([("x", 0), ("y", 2), ("z", 1)])]
 
 
+@pytest.mark.parametrize("stem", ["", "C-", "12", "customer-1x", "é"])
+def test_ids_that_are_a_stem_and_a_count_stay_apart_from_their_like(skep, stem):
+    dice = random.Random(stem)
+    digits = min(7, 12 - len(stem.encode()))
+    odd = ["7", "07", "007", "0", "00", "9" * 7, "1" + "0" * 7, "9" * 8, "7 ", " 7", "7:", "/", "x"]
+
+    def text():
+        usual = stem + f"{dice.randrange(10 ** min(digits, 4)):0{digits if stem == '12' else 1}}"
+        rare = dice.choice([stem, "", stem[:-1], "D-"]) + dice.choice(odd)
+        return maybe(dice, usual if dice.random() < 0.8 else rare)
+
+    check_encoding(skep, [(text(), n, text(), None) for n in range(20_000)], "")
+
+
 def test_values_that_do_not_fit_in_memory_are_encoded_alike(skep):
     rows = random_texts(400_000, 10**6, 40)
     assert "spill from memory" in check_encoding(skep, rows, "", "--memory", "100MB")

@@ -1,11 +1,12 @@
-/* Each column has a dictionary. Threads search it side by side, and take turns to add what it
- * lacked. The dictionaries grow until they fill their memory. After that, a text that they lack is
- * put off: it goes to one of QUEUES queues by its identity, and its row holds minus the queue's
- * number. At the end each queue is numbered by itself, and the rows take their numbers from the
- * queues in turn. */
+/* Each column has a dictionary, and perhaps serials for most of its texts. Threads search it side
+ * by side, and take turns to add what it lacked. The dictionaries grow until they fill their
+ * memory. After that, a text that they lack is put off: it goes to one of QUEUES queues by its
+ * identity, and its row holds minus the queue's number. At the end each queue is numbered by
+ * itself, and the rows take their numbers from the queues in turn. */
 #include "model/encode/encode.h"
 
 #include "model/dictionary.h"
+#include "model/encode/serials.h"
 #include "model/encode/values.h"
 
 enum { QUEUES = 64, PIECE_BYTES = 64 << 10 };
@@ -24,6 +25,8 @@ typedef struct {
     const char *name;
     int position;
     bool is_counted;
+    gsize is_begun; /* the next has been chosen */
+    Serials *serials;
     Dictionary dictionary;
     Queue queues[QUEUES];
 } EncodedColumn;
@@ -53,6 +56,10 @@ typedef struct {
     int32_t numbers[BATCH_ROWS];
     int16_t misses[BATCH_ROWS]; /* the rows that were not found, and later those that were new */
     int miss_count;
+
+    uint32_t places[BATCH_ROWS]; /* among the serials */
+    int16_t serial_misses[BATCH_ROWS];
+    int serial_miss_count;
 } Cells;
 
 typedef struct {
@@ -63,6 +70,7 @@ typedef struct {
 
 static void encoded_column_free(void *data) {
     EncodedColumn *column = data;
+    serials_free(column->serials);
     dictionary_clear(&column->dictionary);
     for (Queue *queue = column->queues; queue < column->queues + QUEUES; queue++) {
         g_string_free(queue->pending, true);
@@ -131,16 +139,56 @@ static bool put_off(Encoder *encoder, EncodedColumn *column, Cells *cells, GErro
     return true;
 }
 
-static void find(const Dictionary *dictionary, int count, Cells *cells) {
-    cells->miss_count = dictionary_find(dictionary, &cells->texts, cells->identities, count,
-                                        cells->numbers, cells->misses);
+static void find(const Dictionary *dictionary, const Vector *texts, int count, Cells *cells) {
+    cells->miss_count =
+        dictionary_find(dictionary, texts, cells->identities, count, cells->numbers, cells->misses);
+}
+
+static void find_in_column(Encoder *encoder, EncodedColumn *column, int count, Cells *cells) {
+    if (g_once_init_enter(&column->is_begun)) {
+        if (encoder->resources.memory >= 2 * SERIALS_BYTES)
+            column->serials = serials_new(&cells->texts, count);
+        g_once_init_leave(&column->is_begun, true);
+    }
+    uint64_t others[BATCH_ROWS / 64];
+    Vector hashed = cells->texts;
+    if (column->serials)
+        hashed.valid = others;
+    if (!column->serials ||
+        serials_place(column->serials, &cells->texts, count, cells->places, others)) {
+        identities_of(&encoder->key, &hashed, count, cells->identities);
+        g_rw_lock_reader_lock(&encoder->searching);
+        find(&column->dictionary, &hashed, count, cells);
+        g_rw_lock_reader_unlock(&encoder->searching);
+    } else {
+        memset(cells->numbers, 0, count * sizeof *cells->numbers);
+    }
+    if (column->serials)
+        cells->serial_miss_count = serials_find(column->serials, cells->places, count,
+                                                cells->numbers, cells->serial_misses);
+}
+
+static bool check_numbers_left(const Encoder *encoder, GError **error) {
+    return encoder->last_number <= INT32_MAX / 16 * 15 ||
+           error_set(error, "there are too many distinct values to number");
+}
+
+static void add_serial_misses(Encoder *encoder, Serials *serials, Cells *cells) {
+    int32_t last = encoder->last_number;
+    for (int i = 0; i < cells->serial_miss_count; i++) {
+        int16_t row = cells->misses[cells->miss_count] = cells->serial_misses[i];
+        cells->numbers[row] = serials_add(serials, cells->places[row], last + 1);
+        cells->miss_count += cells->numbers[row] > last;
+        last += cells->numbers[row] > last;
+    }
+    encoder->last_number = last;
 }
 
 /* Into a dictionary that has room for the misses. */
 static bool add_misses(Encoder *encoder, Dictionary *dictionary, Cells *cells, GError **error) {
+    if (!check_numbers_left(encoder, error))
+        return false;
     int32_t last = encoder->last_number;
-    if (last > INT32_MAX / 16 * 15)
-        return error_set(error, "there are too many distinct values to number");
     for (int i = 0; i < cells->miss_count; i++) {
         int16_t row = cells->misses[last - encoder->last_number] = cells->misses[i];
         cells->numbers[row] = dictionary_add(dictionary, cells->identities[row], last + 1);
@@ -192,10 +240,11 @@ static bool number_misses(Writer *writer, int64_t *rank, int32_t *last_number, G
               (encoder->queued ? put_off(encoder, column, cells, error)
                                : add_misses(encoder, &column->dictionary, cells, error))))
             return false;
+        add_serial_misses(encoder, column->serials, cells);
     }
     *rank = encoder->batch_count++;
     *last_number = encoder->last_number;
-    return true;
+    return check_numbers_left(encoder, error);
 }
 
 static bool write_batch(void *data, const Batch *input, GError **error) {
@@ -204,17 +253,13 @@ static bool write_batch(void *data, const Batch *input, GError **error) {
     int count = input->row_count;
     g_autofree Vector *vectors = g_memdup2(input->vectors, input->vector_count * sizeof *vectors);
     for (guint i = 0; i < encoder->encoded->len; i++) {
-        const EncodedColumn *column = encoder->encoded->pdata[i];
+        EncodedColumn *column = encoder->encoded->pdata[i];
         Cells *cells = &writer->cells[i];
         cells->texts = vectors[column->position];
-        cells->miss_count = 0;
+        cells->miss_count = cells->serial_miss_count = 0;
         vectors[column->position] = (Vector){type_of(TYPE_INT), cells->numbers, cells->texts.valid};
-        if (vector_is_all_null(&cells->texts, count))
-            continue;
-        identities_of(&encoder->key, &cells->texts, count, cells->identities);
-        g_rw_lock_reader_lock(&encoder->searching);
-        find(&column->dictionary, count, cells);
-        g_rw_lock_reader_unlock(&encoder->searching);
+        if (!vector_is_all_null(&cells->texts, count))
+            find_in_column(encoder, column, count, cells);
     }
     int64_t rank;
     int32_t last_number;
@@ -288,7 +333,7 @@ static bool number_queue(Encoder *encoder, const EncodedColumn *column, Queue *q
             return false;
         int count = read_texts(bytes, piece->length, texts);
         identities_of(&encoder->key, &cells->texts, count, cells->identities);
-        find(&dictionary, count, cells);
+        find(&dictionary, &cells->texts, count, cells);
         size_t need = dictionary_need(&dictionary, cells->miss_count);
         if ((need && !dictionary_grow(&dictionary, need, error)) ||
             !add_misses(encoder, &dictionary, cells, error) ||
@@ -335,8 +380,11 @@ static bool complete_rows(Encoder *encoder, GError **error) {
 }
 
 bool encoder_finish(Encoder *encoder, Encoded *encoded, GError **error) {
-    for (guint i = 0; i < encoder->encoded->len; i++)
-        dictionary_clear(&((EncodedColumn *)encoder->encoded->pdata[i])->dictionary);
+    for (guint i = 0; i < encoder->encoded->len; i++) {
+        EncodedColumn *column = encoder->encoded->pdata[i];
+        g_clear_pointer(&column->serials, serials_free);
+        dictionary_clear(&column->dictionary);
+    }
     if (!values_finish(encoder->values, encoder->counted, error))
         return false;
     g_clear_pointer(&encoder->values, values_free);

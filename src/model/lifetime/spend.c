@@ -7,7 +7,7 @@ enum { P, Q, GAMMA };
 /* Customers with the same number of purchases, whose mean spends lie within 0.2% of each other, are
  * taken at their geometric mean. That moves the log-likelihood by about 1e-7 a customer. The
  * logarithms are summed as whole billionths, which gives one answer in any order. */
-enum { BILLION = 1000000000, BIN_WIDTH = BILLION / 500, BIN_BITS = 32 };
+enum { BILLION = 1000000000, BIN_WIDTH = BILLION / 500, BIN_BITS = 32, SAMPLE_BINS = 2000 };
 
 typedef struct {
     double purchases, customers, log_spend;
@@ -87,6 +87,25 @@ static bool prepare(Arena *arena, const Tally *tally, Spends *spends) {
     return true;
 }
 
+/* Every so many bins of one number of purchases become one. */
+static Spends merge_bins(Arena *arena, const Spends *all) {
+    int merged = all->count / SAMPLE_BINS;
+    Spends sample = {ARENA_ARRAY(arena, Bin, all->count), .customers = all->customers,
+                     .totals = ARENA_ARRAY(arena, double, all->count)};
+    for (int first = 0, i = 0; first < all->count; first = i) {
+        Bin *bin = &sample.bins[sample.count];
+        bin->purchases = all->bins[first].purchases;
+        for (; i < MIN(first + merged, all->count) && all->bins[i].purchases == bin->purchases;
+             i++) {
+            bin->customers += all->bins[i].customers;
+            bin->log_spend += all->bins[i].customers * all->bins[i].log_spend;
+        }
+        sample.totals[sample.count++] =
+            bin->purchases * exp(bin->log_spend / bin->customers - all->log_unit);
+    }
+    return sample;
+}
+
 bool spend_fit(const Context *context, const Tally *tally, double mean, SpendModel *model,
                GError **error) {
     *model = (SpendModel){NAN, NAN, NAN, NAN, mean, false};
@@ -95,7 +114,8 @@ bool spend_fit(const Context *context, const Tally *tally, double mean, SpendMod
     if (!prepare(arena, tally, &spends))
         return true;
     static const Parameters start = {4, 4, 1};
-    Problem problem = {mean_likelihood, &spends, .parameter_count = 3, &start, 1};
+    Spends sample = spends.count > 4 * SAMPLE_BINS ? merge_bins(arena, &spends) : (Spends){0};
+    Problem problem = {mean_likelihood, &spends, sample.count ? &sample : NULL, 3, &start, 1};
     Maximum maximum;
     if (!maximise(context, &problem, &maximum, error))
         return false;
