@@ -130,6 +130,7 @@ static bool forecast_all(LifetimeStep *step, const Customers *customers, GError 
 #pragma omp section
         holdout_test(context, customers, &step->forecasts[AT_CUT], step->holdout, &test_failure);
     }
+    forecast_clear(&step->forecasts[AT_CUT]);
     if (!done || !test_failure)
         return done;
     g_propagate_error(error, g_steal_pointer(&test_failure));
@@ -227,7 +228,6 @@ bool lifetime_step(const StepCall *call, GError **error) {
         forecast_all(&step, &customers, error) && list_customers(&step, &customers, error) &&
         step_table_load(table, "", error) && publish_parameters(&step, error) &&
         publish_holdout(&step, error) && publish_totals(&step, error);
-    for (Moment moment = 0; moment < MOMENTS; moment++)
-        forecast_clear(&step.forecasts[moment]);
+    forecast_clear(&step.forecasts[AT_END]);
     return done;
 }
