@@ -1,4 +1,4 @@
-"""Which column names an order, where an export has several that could."""
+"""Which column names an order, and which ids name nobody."""
 
 from shop_steps import figures, retail
 
@@ -27,3 +27,14 @@ def test_a_tills_call_number_gives_way_to_the_sales_id(skep):
 def test_short_order_numbers_that_rise_are_kept(skep):
     rows = "".join(f"s{n},{order},2024-01-15,{n}\n" for n, order in enumerate([1, 1, 2, 3, 3]))
     assert figures(retail(skep, "Sale ID,Order No,Date,Amount\n" + rows)) == (10, 3)
+
+
+def test_a_column_of_order_ids_that_is_empty_is_named(skep):
+    path = skep.write("a.csv", "order_id,date,amount\n,2024-01-15,5\n,2024-01-15,6\n")
+    assert "the order ids are all empty" in skep.run("retail", path).stdout
+
+
+def test_hidden_customers_are_nobody(skep):
+    names = ["m*******", "j***n", "张*", "***", "138****1234", "a*1", "ann"]
+    rows = "".join(f"{name},2024-01-15,1\n" for name in names)
+    assert figures(retail(skep, "customer,date,amount\n" + rows), "revenue customers") == (7, 3)

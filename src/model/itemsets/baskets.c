@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-/* What a line, a run and a number cost at the worst moment, mining included. */
-enum { LINE_BYTES = 16, RUN_BYTES = 24, NUMBER_BYTES = 16 };
+/* What each costs at the worst moment, mining included. An order's number takes under a byte. */
+enum { LINE_BYTES = 16, RUN_BYTES = 24, PRODUCT_BYTES = 24 };
 
 /* Neighbouring lines of one order. */
 typedef struct {
@@ -65,11 +65,10 @@ static bool add_lines(void *writer, const Batch *batch, GError **error) {
     reader->run_count += run_count;
     reader->last_order = MAX(reader->last_order, last_order);
     reader->last_product = MAX(reader->last_product, last_product);
-    size_t numbers = MAX(reader->last_order, reader->last_product);
-    if (numbers > INT32_MAX)
+    if (MAX(reader->last_order, reader->last_product) > INT32_MAX)
         return error_set(error, "orders and products cannot have negative numbers");
-    size_t bytes =
-        LINE_BYTES * reader->line_count + RUN_BYTES * reader->run_count + NUMBER_BYTES * numbers;
+    size_t bytes = LINE_BYTES * reader->line_count + RUN_BYTES * reader->run_count +
+                   PRODUCT_BYTES * (size_t)reader->last_product + reader->last_order;
     if (bytes <= reader->memory && reader->line_count <= INT32_MAX / 2)
         return true;
     error_set(error, "the orders do not fit in memory: the limit was met at %zu lines",
