@@ -253,7 +253,7 @@ def test_subgroups_are_numbered_and_summed(skep, setting, count, ids):
         for number, key in enumerate(sorted(group), 1):
             first, total = min(row[3] for row in group[key]), sum(row[4] or 0 for row in group[key])
             expected += [
-                (*row, number, str(row[3] == first).lower(), total - (row[4] or 0))
+                (*row, number, len(group), str(row[3] == first).lower(), total - (row[4] or 0))
                 for row in group[key]
             ]
     columns = "id string, a int, b tinyint, place int, n bigint"

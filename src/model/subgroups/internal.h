@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     Place place;
     int64_t others; /* the sum of the subgroup's other pieces */
-    int32_t number;
+    int32_t number, count;
     uint32_t serial : 31, has_first : 1;
 } Mark;
 

@@ -30,7 +30,9 @@ static bool mark_group(const Subgroups *subgroups, const Member **members, size_
                        ShardWriter *marks, GError **error) {
     sort_members(members, count);
     int shard_shift = repeats_shift(subgroups->batches->len);
-    int32_t number = 1;
+    int32_t number = 1, subgroup_count = 1;
+    for (size_t i = 1; i < count; i++)
+        subgroup_count += memcmp(members[i]->keys, members[i - 1]->keys, KEY_BYTES) != 0;
     for (size_t first = 0, end = 0; first < count; first = end, number++) {
         Int128 sum = 0;
         while (end < count && !memcmp(members[end]->keys, members[first]->keys, KEY_BYTES))
@@ -41,8 +43,8 @@ static bool mark_group(const Subgroups *subgroups, const Member **members, size_
             if (!sum_fits(others))
                 return refuse_sum(subgroups, error);
             int shard = (int)(members[i]->place.batch >> shard_shift);
-            *(Mark *)shard_writer_end(marks, shard) =
-                (Mark){members[i]->place, (int64_t)others, number, serial, i == first};
+            *(Mark *)shard_writer_end(marks, shard) = (Mark){
+                members[i]->place, (int64_t)others, number, subgroup_count, serial, i == first};
             if (!shard_writer_advance(marks, shard, sizeof(Mark), error))
                 return false;
         }
@@ -92,11 +94,13 @@ bool subgroups_find_groups(const void *state, ShardShare *share, GError **error)
 /* False when a sum is too large. */
 static bool apply_mark(const Mark *mark, Batch *batch) {
     int32_t *numbers = batch->vectors[SUBGROUP_NUMBER].values;
+    int32_t *counts = batch->vectors[SUBGROUP_COUNT].values;
     int8_t *firsts = batch->vectors[SUBGROUP_IS_FIRST].values;
     int64_t *others = batch->vectors[SUBGROUP_OTHERS].values;
     bool all_fit = true;
     for (int row = mark->place.row; row < mark->place.row + mark->place.count; row++) {
         numbers[row] = mark->number;
+        counts[row] = mark->count;
         firsts[row] = (int8_t)(firsts[row] && mark->has_first);
         all_fit &= sum_fits(others[row] += mark->others);
         if (batch->vector_count > SUBGROUP_SERIAL)

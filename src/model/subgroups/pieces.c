@@ -97,6 +97,7 @@ static void make_all_alone(const Cells *cells, Batch *added) {
 #pragma omp simd
     for (int row = 0; row < count; row++)
         numbers[row] = 1;
+    memcpy(added->vectors[SUBGROUP_COUNT].values, numbers, count * sizeof *numbers);
     memset(added->vectors[SUBGROUP_IS_FIRST].values, 1, count);
     memset(added->vectors[SUBGROUP_OTHERS].values, 0, count * sizeof(int64_t));
     if (added->vector_count <= SUBGROUP_SERIAL)

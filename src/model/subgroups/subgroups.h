@@ -1,5 +1,6 @@
 /* Rows that share an id are a group, and those of a group that also share some keys are a subgroup.
- * Each row learns its subgroup's number, whether it is the first there, and the sum of the others.
+ * Each row learns its subgroup's number, how many its group has, whether it is the first there, and
+ * the sum of the others.
  */
 #pragma once
 
@@ -8,7 +9,14 @@
 #include "base/scratch.h"
 
 enum { SUBGROUP_MOST_KEYS = 3 };
-enum { SUBGROUP_NUMBER, SUBGROUP_IS_FIRST, SUBGROUP_OTHERS, SUBGROUP_SERIAL, SUBGROUP_COLUMNS };
+enum {
+    SUBGROUP_NUMBER,
+    SUBGROUP_COUNT,
+    SUBGROUP_IS_FIRST,
+    SUBGROUP_OTHERS,
+    SUBGROUP_SERIAL,
+    SUBGROUP_COLUMNS
+};
 
 /* Each int is the position of a column. */
 typedef struct {

@@ -53,14 +53,17 @@ static bool subgroups_in_hiveql(const StepCall *call, const Column *columns, int
     }
     const char *query = arena_printf(
         arena,
-        "select r.*, dense_rank() over (partition by %s order by %s) as subgroup,"
+        "select r.*, max(subgroup) over (partition by %s) as subgroup_count,"
         " row_number() over (partition by %s, %s order by %s) = 1 as is_first,"
         " cast(sum(coalesce(%s, 0)) over (partition by %s, %s) - coalesce(%s, 0) as %s) as %s%s"
-        " from (%s\n) r where %s is not null"
-        " union all select r.*, 1 as subgroup, true as is_first, cast(0 as %s) as %s%s"
+        " from (select r.*, dense_rank() over (partition by %s order by %s) as subgroup"
+        " from (%s\n) r where %s is not null) r"
+        " union all select r.*, 1 as subgroup, 1 as subgroup_count, true as is_first, cast(0 as "
+        "%s) as "
+        "%s%s"
         " from (%s\n) r where %s is null",
-        id, keys, id, keys, names[chosen->order], amount, id, keys, amount, type, others, serial,
-        rows, id, type, others, no_serial, rows, id);
+        id, id, keys, names[chosen->order], amount, id, keys, amount, type, others, serial, id,
+        keys, rows, id, type, others, no_serial, rows, id);
     return step_publish(call, "", query, error);
 }
 
@@ -74,6 +77,7 @@ bool subgroups_step(const StepCall *call, GError **error) {
                              count * sizeof *input);
     const Column *amount = &input[chosen.amount];
     columns[count + SUBGROUP_NUMBER] = (Column){"subgroup", type_of(TYPE_INT), NULL};
+    columns[count + SUBGROUP_COUNT] = (Column){"subgroup_count", type_of(TYPE_INT), NULL};
     columns[count + SUBGROUP_IS_FIRST] = (Column){"is_first", type_of(TYPE_BOOLEAN), NULL};
     columns[count + SUBGROUP_OTHERS] =
         (Column){arena_printf(call->arena, "others_%s", amount->name),
