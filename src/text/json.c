@@ -188,6 +188,46 @@ __attribute__((flatten)) bool json_next(JsonWalk *walk, JsonValue *key, JsonValu
     return walk->at;
 }
 
+static inline bool starts_with(const char *at, const char *end, const JsonLead *lead) {
+    static const uint8_t ones[2 * JSON_LEAD_BYTES] = {[0 ... JSON_LEAD_BYTES - 1] = 0xFF};
+    if (end - at < JSON_LEAD_BYTES)
+        return end - at >= lead->length && !memcmp(at, lead->bytes, lead->length);
+    uint64_t differences = 0, words[3][JSON_LEAD_BYTES / sizeof(uint64_t)];
+    memcpy(words[0], at, JSON_LEAD_BYTES);
+    memcpy(words[1], lead->bytes, JSON_LEAD_BYTES);
+    memcpy(words[2], ones + JSON_LEAD_BYTES - lead->length, JSON_LEAD_BYTES);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < G_N_ELEMENTS(words[0]); i++)
+        differences |= (words[0][i] ^ words[1][i]) & words[2][i];
+    return !differences;
+}
+
+G_GNUC_NO_INLINE static bool learn_lead(JsonWalk *walk, JsonLead *lead, JsonValue *key,
+                                        JsonValue *value) {
+    const char *start = walk->at;
+    if (!json_next(walk, key, value))
+        return false;
+    size_t length = value->bytes - (value->kind == JSON_KIND_STRING) - start;
+    *lead = (JsonLead){0};
+    if (length <= JSON_LEAD_BYTES && !key->escaped) {
+        *lead = (JsonLead){.length = length, key->bytes - start, key->length};
+        memcpy(lead->bytes, start, length);
+    }
+    return true;
+}
+
+__attribute__((flatten)) JsonLead *json_next_like(JsonWalk *walk, JsonLeads *leads, int member,
+                                                  JsonValue *key, JsonValue *value) {
+    JsonLead *lead = &leads->members[MIN(member, JSON_LEADS - 1)];
+    const char *at = walk->at;
+    if (!at || !lead->length || !starts_with(at, walk->end, lead))
+        return learn_lead(walk, lead, key, value) ? lead : NULL;
+    *key = (JsonValue){at + lead->key_start, lead->key_length, JSON_KIND_STRING, false};
+    walk->started = true;
+    walk->at = read_value(at + lead->length, walk->end, walk, value);
+    return walk->at ? lead : NULL;
+}
+
 char *json_unescape(const JsonValue *string, char *out) {
     const char *at = string->bytes, *end = at + string->length;
     while (at < end) {

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum {
     JSON_KIND_NULL,
@@ -40,6 +41,25 @@ JsonWalk json_walk(const char *text, size_t length);
 
 /* False at the end, or on malformed text. `key` is not set in an array. */
 bool json_next(JsonWalk *walk, JsonValue *key, JsonValue *value);
+
+/* The objects of one file mostly have the same keys in the same order. This remembers what led up
+ * to one member's value, so that the next object's need only be compared. Start it zeroed. */
+enum { JSON_LEAD_BYTES = 32 };
+typedef struct {
+    char bytes[JSON_LEAD_BYTES];
+    uint8_t length, key_start, key_length;
+    int meaning; /* of the key, for the caller; 0 when the key is new */
+} JsonLead;
+
+/* One for each of an object's first members, and one for all the others. */
+enum { JSON_LEADS = 128 };
+typedef struct {
+    JsonLead members[JSON_LEADS];
+} JsonLeads;
+
+/* json_next for an object's member of this number, from 0. Returns its lead, or NULL for false. */
+JsonLead *json_next_like(JsonWalk *walk, JsonLeads *leads, int member, JsonValue *key,
+                         JsonValue *value);
 
 /* Writes a string without its escapes, at most string->length bytes, and returns the end. Half a
  * surrogate pair becomes U+FFFD. */

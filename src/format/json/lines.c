@@ -1,9 +1,11 @@
 #include "format/json/lines.h"
 
 #include "format/row_hash.h"
-#include "text/json.h"
 
 enum { MOST_DEPTH = 8 };
+
+/* A meaning of a JsonLead. */
+enum { UNWANTED = 1 };
 
 bool json_line_starts(Field line) {
     uint32_t at = 1;
@@ -61,46 +63,62 @@ static bool goes_into(Field path, Field key) {
            !memcmp(path.bytes, key.bytes, key.length);
 }
 
-/* Returns the object's end, or NULL when it is malformed. */
-static const char *pick(const JsonColumn *columns, int count, Field object, int row, char **room,
-                        uint64_t *hash, uint32_t *shape) {
-    JsonWalk walk = walk_object(object);
-    for (JsonValue key, value; json_next(&walk, &key, &value);) {
-        Field name = text_of_value(&key, room);
-        if (name.length)
-            *shape = (*shape + name.length + ((guchar)name.bytes[0] << 8) +
-                      ((guchar)name.bytes[name.length / 2] << 16) +
-                      ((guchar)name.bytes[name.length - 1] << 23)) *
-                     2654435761U;
-        if (hash) {
-            char *scratch = *room;
-            *hash += row_hash_cell(row_hash_column(name), text_of_value(&value, &scratch));
+static uint32_t add_to_shape(uint32_t shape, Field name) {
+    return !name.length ? shape
+                        : (shape + name.length + ((guchar)name.bytes[0] << 8) +
+                           ((guchar)name.bytes[name.length / 2] << 16) +
+                           ((guchar)name.bytes[name.length - 1] << 23)) *
+                              2654435761U;
+}
+
+/* Gives a member to the column that it is, or to those within it. False if no column could want a
+ * member of this name. */
+static bool pick_member(JsonPicker *picker, const JsonColumn *columns, int count, Field name,
+                        const JsonValue *value, int row) {
+    bool is_wanted = false;
+    for (const JsonColumn *column = columns; column < columns + count; column++) {
+        Field path = column->name;
+        if (path.length == name.length && *path.bytes == *name.bytes &&
+            !memcmp(path.bytes, name.bytes, name.length)) {
+            column->cells[row] = text_of_value(value, &picker->room);
+            return true;
         }
-        for (const JsonColumn *column = columns; column < columns + count; column++) {
-            Field path = column->name;
-            if (path.length == name.length && *path.bytes == *name.bytes &&
-                !memcmp(path.bytes, name.bytes, name.length)) {
-                column->cells[row] = text_of_value(&value, room);
-                break;
-            }
-            if (value.kind == JSON_KIND_OBJECT && goes_into(path, name)) {
-                JsonColumn inner = {{path.bytes + name.length + 1, path.length - name.length - 1},
-                                    column->cells};
-                pick(&inner, 1, (Field){value.bytes, value.length}, row, room, NULL, shape);
-            }
+        if (!goes_into(path, name))
+            continue;
+        is_wanted = true;
+        if (value->kind != JSON_KIND_OBJECT)
+            continue;
+        JsonColumn inner = {{path.bytes + name.length + 1, path.length - name.length - 1},
+                            column->cells};
+        JsonWalk walk = walk_object((Field){value->bytes, value->length});
+        for (JsonValue key, member; json_next(&walk, &key, &member);) {
+            Field inner_name = text_of_value(&key, &picker->room);
+            picker->shape = add_to_shape(picker->shape, inner_name);
+            pick_member(picker, &inner, 1, inner_name, &member, row);
         }
     }
-    return walk.at;
+    return is_wanted;
 }
 
 bool json_line_pick(JsonPicker *picker, Field line, int row) {
     for (int i = 0; i < picker->column_count; i++)
         picker->columns[i].cells[row] = (Field){0};
     picker->shape = 0;
-    uint64_t *hash = picker->hashes ? &picker->hashes[row] : NULL;
-    if (hash)
-        *hash = 0;
-    const char *end = line.bytes + line.length - (line.bytes[line.length - 1] == ',');
-    return pick(picker->columns, picker->column_count, line, row, &picker->room, hash,
-                &picker->shape) == end;
+    uint64_t hash = 0;
+    JsonWalk walk = walk_object(line);
+    JsonValue key, value;
+    JsonLead *lead;
+    for (int i = 0; (lead = json_next_like(&walk, &picker->leads, i, &key, &value)); i++) {
+        Field name = text_of_value(&key, &picker->room);
+        picker->shape = add_to_shape(picker->shape, name);
+        char *scratch = picker->room;
+        if (picker->hashes)
+            hash += row_hash_cell(row_hash_column(name), text_of_value(&value, &scratch));
+        if (lead->meaning != UNWANTED &&
+            !pick_member(picker, picker->columns, picker->column_count, name, &value, row))
+            lead->meaning = UNWANTED;
+    }
+    if (picker->hashes)
+        picker->hashes[row] = hash;
+    return walk.at == line.bytes + line.length - (line.bytes[line.length - 1] == ',');
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "format/file.h"
+#include "text/json.h"
 
 /* Whether a trimmed line starts as such an object does. */
 bool json_line_starts(Field line);
@@ -29,6 +30,8 @@ typedef struct {
 
     /* Stands for the names of the last line's own keys. */
     uint32_t shape;
+
+    JsonLeads leads;
 } JsonPicker;
 
 /* The shapes of some recent lines. Start it zeroed. */

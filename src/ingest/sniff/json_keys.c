@@ -13,6 +13,7 @@ typedef struct {
     GHashTable *headings; /* by name */
     GString *room;
     JsonShapes shapes;
+    JsonPicker picker;
 } KeySearch;
 
 static void note_key(void *context, const char *key, Field cell) {
@@ -29,9 +30,9 @@ static void note_key(void *context, const char *key, Field cell) {
 }
 
 static bool has_new_shape(KeySearch *search, Field line) {
-    JsonPicker picker = {.room = g_string_set_size(search->room, line.length + 1)->str};
-    json_line_pick(&picker, line, 0);
-    return json_shape_is_new(&search->shapes, picker.shape);
+    search->picker.room = g_string_set_size(search->room, line.length + 1)->str;
+    json_line_pick(&search->picker, line, 0);
+    return json_shape_is_new(&search->shapes, search->picker.shape);
 }
 
 bool json_keys_read(FileSet *set, const DataFile *file, Structure *structure, bool whole,

@@ -58,10 +58,8 @@ static bool subgroups_in_hiveql(const StepCall *call, const Column *columns, int
         " cast(sum(coalesce(%s, 0)) over (partition by %s, %s) - coalesce(%s, 0) as %s) as %s%s"
         " from (select r.*, dense_rank() over (partition by %s order by %s) as subgroup"
         " from (%s\n) r where %s is not null) r"
-        " union all select r.*, 1 as subgroup, 1 as subgroup_count, true as is_first, cast(0 as "
-        "%s) as "
-        "%s%s"
-        " from (%s\n) r where %s is null",
+        " union all select r.*, 1 as subgroup, 1 as subgroup_count, true as is_first,"
+        " cast(0 as %s) as %s%s from (%s\n) r where %s is null",
         id, id, keys, names[chosen->order], amount, id, keys, amount, type, others, serial, id,
         keys, rows, id, type, others, no_serial, rows, id);
     return step_publish(call, "", query, error);

@@ -40,6 +40,7 @@ typedef struct {
     LineSplitter *splitter;
     Field *fields; /* BATCH_ROWS for each field, when there is a splitter */
     ValueParser parser;
+    JsonLeads json_leads; /* a meaning is 2 more than the key's field */
     Records records;
     Misreads *misreads;
 } TextReader;
@@ -241,10 +242,13 @@ static bool parse_json_line(TextReader *reader, Chunk *chunk, int record, Field 
     if (*line.bytes != '{')
         return false;
     JsonWalk walk = json_walk(line.bytes, line.length);
-    for (JsonValue key, value; json_next(&walk, &key, &value);) {
-        field =
-            json_serde_find(&reader->parser, scan->json_keys, scan->field_count, &key, field + 1);
-        if (field < 0)
+    JsonValue key, value;
+    JsonLead *lead;
+    for (int i = 0; (lead = json_next_like(&walk, &reader->json_leads, i, &key, &value)); i++) {
+        if (!lead->meaning)
+            lead->meaning = 2 + json_serde_find(&reader->parser, scan->json_keys, scan->field_count,
+                                                &key, field + 1);
+        if ((field = lead->meaning - 2) < 0)
             continue;
         int vector = scan->field_vectors[field];
         json_serde_parse(&reader->parser, &chunk->columns[vector], row, &value);
