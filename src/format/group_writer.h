@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/pages.h"
 #include "base/table.h"
 #include "format/bytes.h"
 #include "format/vector_tree.h"
@@ -17,7 +18,9 @@ typedef struct {
     void *state; /* the writer's own; NULL at first */
 } GroupFile;
 
+/* The system's cache of the file takes memory too, so kept slabs give way to it. */
 static inline void group_file_put(GroupFile *file, Bytes bytes) {
+    pages_release_slabs(file->length % SLAB_BYTES + bytes_left(&bytes));
     file->length += (int64_t)fwrite(bytes.at, 1, bytes_left(&bytes), file->stream);
 }
 

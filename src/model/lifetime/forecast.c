@@ -1,8 +1,11 @@
 #include "model/lifetime/forecast.h"
 
+#include "base/pages.h"
 #include "model/runs.h"
 
 #include <math.h>
+
+G_STATIC_ASSERT((int)PIECE_CUSTOMERS <= TALLY_MOST_KEYS);
 
 static const double MILLION = 1e6;
 
@@ -29,7 +32,8 @@ static History history_of(const TallyEntry *entry) {
 static bool count_customers(void *data, const Customer *customers, int count,
                             GError **error G_GNUC_UNUSED) {
     Forecast *forecast = data;
-    TallyItem histories[PIECE_CUSTOMERS], spends[PIECE_CUSTOMERS];
+    uint64_t histories[PIECE_CUSTOMERS], spends[PIECE_CUSTOMERS];
+    int64_t logarithms[PIECE_CUSTOMERS];
     int buyers = 0, spenders = 0;
     for (const Customer *customer = customers; customer < customers + count; customer++) {
         const Past *past = &customer->past[forecast->moment];
@@ -38,38 +42,32 @@ static bool count_customers(void *data, const Customer *customers, int count,
         if (!forecast->customers++ || customer->first_day < forecast->first_day)
             forecast->first_day = customer->first_day;
         forecast->spent += millionths(past->spent);
-        histories[buyers++] = (TallyItem){history_key(forecast, customer), 0};
+        histories[buyers++] = history_key(forecast, customer);
         forecast->repeaters += past->purchases > 1;
         if (past->spend > 0) {
             forecast->spends += millionths(past->spend);
-            spends[spenders++] = spend_item(past->purchases - 1, past->spend);
+            spends[spenders] = spend_key(past->purchases - 1, past->spend, &logarithms[spenders]);
+            spenders++;
         }
     }
-    tally_add(&forecast->history_counts, histories, buyers);
-    tally_add(&forecast->spend_counts, spends, spenders);
+    tally_add(&forecast->history_counts, histories, NULL, buyers);
+    tally_add(&forecast->spend_counts, spends, logarithms, spenders);
     return true;
 }
 
-/* Leaves each history's forecast in its entry of the tally. */
 static bool fit_purchases(const Context *context, Forecast *forecast, GError **error) {
-    const Tally *counts = &forecast->history_counts;
+    Tally *counts = &forecast->history_counts;
+    tally_sort(counts);
     g_autoptr(Arena) arena = arena_new();
-    g_autofree TallyEntry *entries = tally_sorted(counts);
-    History *list = ARENA_ARRAY(arena, History, counts->count);
+    History *list = forecast->histories = PAGES_NEW(History, counts->count);
     for (size_t i = 0; i < counts->count; i++)
-        list[i] = history_of(&entries[i]);
+        list[i] = history_of(&counts->entries[i]);
     Histories *histories = histories_new(arena, list, (int)counts->count);
     if (forecast->parameters[0] == 0 &&
         !histories_fit(context, arena, forecast->model, histories, &forecast->parameters, error))
         return false;
     forecast->log_likelihood = histories_predict(forecast->model, histories, &forecast->parameters,
                                                  forecast->horizon / 7.0);
-    for (size_t i = 0; i < counts->count; i++) {
-        tally_expect(counts, entries[MIN(i + TALLY_AHEAD, counts->count - 1)].key);
-        TallyEntry *entry = tally_find(counts, entries[i].key);
-        entry->results[0] = list[i].alive;
-        entry->results[1] = list[i].purchases;
-    }
     return true;
 }
 
@@ -92,8 +90,8 @@ double forecast_mean_spent(const Forecast *forecast) {
 
 void forecast_predict(const Forecast *forecast, const Customer *customers, int count,
                       Prediction *predictions) {
-    const Tally *counts = &forecast->history_counts;
-    uint64_t keys[PIECE_CUSTOMERS];
+    enum { AHEAD = 24 };
+    uint64_t keys[PIECE_CUSTOMERS] = {0};
     int16_t buyers[PIECE_CUSTOMERS];
     int buyer_count = 0;
     for (int i = 0; i < count; i++) {
@@ -102,20 +100,20 @@ void forecast_predict(const Forecast *forecast, const Customer *customers, int c
         buyers[buyer_count] = (int16_t)i;
         buyer_count += forecast->is_fitted && customers[i].past[forecast->moment].purchases;
     }
-    for (int i = -TALLY_AHEAD; i < buyer_count; i++) {
-        if (i + TALLY_AHEAD < buyer_count)
-            tally_expect(counts, keys[i + TALLY_AHEAD]);
-        if (i < 0)
-            continue;
-        const TallyEntry *entry = tally_find(counts, keys[i]);
+    uint32_t places[PIECE_CUSTOMERS];
+    tally_find(&forecast->history_counts, keys, buyer_count, places);
+    for (int i = 0; i < buyer_count; i++) {
+        __builtin_prefetch(&forecast->histories[places[MIN(i + AHEAD, buyer_count - 1)]].alive);
+        const History *history = &forecast->histories[places[i]];
         const Past *past = &customers[buyers[i]].past[forecast->moment];
         predictions[buyers[i]] =
-            (Prediction){entry->results[0], entry->results[1],
+            (Prediction){history->alive, history->purchases,
                          spend_expected(&forecast->spend, past->purchases - 1, past->spend)};
     }
 }
 
 void forecast_clear(Forecast *forecast) {
+    g_clear_pointer(&forecast->histories, g_free);
     tally_clear(&forecast->history_counts);
     tally_clear(&forecast->spend_counts);
 }

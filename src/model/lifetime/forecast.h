@@ -21,6 +21,7 @@ typedef struct {
     SpendModel spend;
 
     Tally history_counts, spend_counts;
+    History *histories; /* one for each entry of the first */
 } Forecast;
 
 void forecast_clear(Forecast *forecast);

@@ -1,5 +1,7 @@
 #include "model/lifetime/spend.h"
 
+#include "base/arena.h"
+
 #include <math.h>
 
 enum { P, Q, GAMMA };
@@ -21,10 +23,10 @@ typedef struct {
     double *totals;  /* of each bin's customers, in those units */
 } Spends;
 
-TallyItem spend_item(int purchases, double spend) {
-    int64_t logarithm = llrint(log(spend) * BILLION);
-    uint64_t bin = (logarithm + BIN_WIDTH * (int64_t)INT32_MAX) / BIN_WIDTH;
-    return (TallyItem){(uint64_t)purchases << BIN_BITS | bin, logarithm};
+uint64_t spend_key(int purchases, double spend, int64_t *logarithm) {
+    *logarithm = llrint(log(spend) * BILLION);
+    uint64_t bin = (*logarithm + BIN_WIDTH * (int64_t)INT32_MAX) / BIN_WIDTH;
+    return (uint64_t)purchases << BIN_BITS | bin;
 }
 
 static double digamma(double x) {
@@ -64,8 +66,9 @@ static Dual mean_likelihood(void *data, const Parameters *parameters) {
 }
 
 /* False when there are too few customers, or they all spend the same. */
-static bool prepare(Arena *arena, const Tally *tally, Spends *spends) {
-    g_autofree TallyEntry *entries = tally_sorted(tally);
+static bool prepare(Arena *arena, Tally *tally, Spends *spends) {
+    tally_sort(tally);
+    const TallyEntry *entries = tally->entries;
     spends->count = (int)tally->count;
     spends->bins = ARENA_ARRAY(arena, Bin, spends->count);
     double least = INFINITY, most = -INFINITY;
@@ -106,7 +109,7 @@ static Spends merge_bins(Arena *arena, const Spends *all) {
     return sample;
 }
 
-bool spend_fit(const Context *context, const Tally *tally, double mean, SpendModel *model,
+bool spend_fit(const Context *context, Tally *tally, double mean, SpendModel *model,
                GError **error) {
     *model = (SpendModel){NAN, NAN, NAN, NAN, mean, false};
     g_autoptr(Arena) arena = arena_new();

@@ -14,10 +14,11 @@ typedef struct {
     bool is_used;
 } SpendModel;
 
-/* How a tally counts a customer with so many purchases of this mean amount. Both are positive. */
-TallyItem spend_item(int purchases, double spend);
+/* The key and the amount by which a tally counts a customer with so many purchases of this mean
+ * amount. Both are positive. */
+uint64_t spend_key(int purchases, double spend, int64_t *logarithm);
 
-bool spend_fit(const Context *context, const Tally *tally, double mean, SpendModel *model,
+bool spend_fit(const Context *context, Tally *tally, double mean, SpendModel *model,
                GError **error);
 
 /* On the next purchase. Either argument may be 0. */

@@ -1,54 +1,33 @@
 /* Counts and sums by a whole-number key. */
 #pragma once
 
-#include "model/shards.h"
+#include <stddef.h>
+#include <stdint.h>
+
+enum { TALLY_MOST_KEYS = 512 }; /* in one call */
 
 typedef struct {
     uint64_t key;
-    union {
-        int64_t sum;
-        double results[2]; /* for the caller, once all is counted */
-    };
-    uint32_t count; /* 0 in an empty slot */
+    int64_t sum;
+    uint32_t count;
 } TallyEntry;
 
 /* The zero value is empty. */
 typedef struct {
-    TallyEntry *slots;
-    size_t count;
+    TallyEntry *entries;
+    uint32_t count;
+    uint32_t *slots; /* each is an entry's place, from 1, or 0 */
     int bits;
     uint64_t seed;
 } Tally;
 
 void tally_clear(Tally *tally);
 
-typedef struct {
-    uint64_t key;
-    int64_t amount;
-} TallyItem;
+/* `amounts` may be NULL. */
+void tally_add(Tally *tally, const uint64_t *keys, const int64_t *amounts, int count);
 
-void tally_add(Tally *tally, const TallyItem *items, int count);
+/* Puts the entries in order of key. */
+void tally_sort(Tally *tally);
 
-static inline size_t tally_first_slot(const Tally *tally, uint64_t key) {
-    return key_hash(tally->seed, key) >> (64 - tally->bits);
-}
-
-/* Fetches the key's entry into the cache, best so many keys before it is needed. It may lie across
- * two of the cache's lines. Unless it is inlined first, GCC finds no effect and drops the call. */
-enum { TALLY_AHEAD = 32 };
-__attribute__((always_inline)) static inline void tally_expect(const Tally *tally, uint64_t key) {
-    const TallyEntry *entry = &tally->slots[tally_first_slot(tally, key)];
-    __builtin_prefetch(entry);
-    __builtin_prefetch(&entry->count);
-}
-
-/* The key's entry, or the empty slot where it belongs. The tally is not empty. */
-static inline TallyEntry *tally_find(const Tally *tally, uint64_t key) {
-    size_t at = tally_first_slot(tally, key);
-    while (tally->slots[at].count && tally->slots[at].key != key)
-        at = (at + 1) & (((size_t)1 << tally->bits) - 1);
-    return &tally->slots[at];
-}
-
-/* Copies of the entries in order of key. Free them with g_free. */
-TallyEntry *tally_sorted(const Tally *tally);
+/* Sets the place of each key among the entries, which have them all. */
+void tally_find(const Tally *tally, const uint64_t *keys, int count, uint32_t *places);
