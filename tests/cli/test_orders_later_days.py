@@ -74,3 +74,9 @@ def test_its_total_counts_once(skep, later_total, revenue):
 def test_the_old_reading(skep):
     by_day = "order=concat(order_id, ' ', to_date(`date`))"
     assert figures(retail(skep, sent_twice("2024-02-01"), "--col", by_day)) == (40, 12)
+
+
+def test_a_users_table_of_the_same_name_stays(skep):
+    skep.sql("create database retail; create table retail.later_days as select 7 as n")
+    retail(skep, sent_twice("2024-02-01"))
+    assert skep.sql("select n from retail.later_days") == "7\n"
