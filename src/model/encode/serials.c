@@ -98,7 +98,7 @@ CPU_CLONES bool serials_place(const Serials *serials, const Vector *texts, int c
     for (int row = 0; row < count; row++)
         is_other[row] = (int8_t)!places[row];
     VECTOR_EACH_NULL (row, texts, count)
-        places[row] = is_other[row] = 0;
+        places[row] = 0, is_other[row] = 0;
 #pragma omp simd reduction(| : any)
     for (int row = 0; row < count; row++)
         any |= is_other[row];
