@@ -38,3 +38,9 @@ def test_hidden_customers_are_nobody(skep):
     names = ["m*******", "j***n", "张*", "***", "138****1234", "a*1", "ann"]
     rows = "".join(f"{name},2024-01-15,1\n" for name in names)
     assert figures(retail(skep, "customer,date,amount\n" + rows), "revenue customers") == (7, 3)
+
+
+def test_products_whose_order_ids_are_all_empty_are_asked_about(skep):
+    text = "order_id,date,product,amount\n,2024-01-15,Tea,5\n,2024-01-15,Cup,6\n"
+    assert "--col order=" in skep.fails("retail", skep.write("a.csv", text))
+    assert figures(retail(skep, text, "--col", "order=")) == (11, 2)
