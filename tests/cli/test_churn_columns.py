@@ -25,3 +25,12 @@ def test_a_user_under_an_unknown_name_is_offered(skep):
     message = skep.fails("churn", skep.write("a.csv", "date,dimension1,page,hits\n" + rows))
     offered = [line.split("--col")[1] for line in message.splitlines() if line.startswith("  ")]
     assert offered == [" 'user=dimension1'"]
+
+
+def test_epochs_are_taken_under_a_short_name_and_offered_under_any_other(skep):
+    rows = "".join(f"u{n % 3},170531280{n}000,{'' if n else '2023-05-01'}\n" for n in range(10))
+    skep.run("churn", skep.write("a.csv", "uid,t,blockStart\n" + rows))
+    assert skep.rows("select dt, active from churn.daily") == [["20240115", "3"]]
+    message = skep.fails("churn", skep.write("b.csv", "uid,seen,blockStart\n" + rows), "--replace")
+    offered = [line.split("--col")[1] for line in message.splitlines() if line.startswith("  ")]
+    assert offered == [" 'time=seen'"]

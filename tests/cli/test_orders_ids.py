@@ -1,5 +1,7 @@
 """Which column names an order, and which ids name nobody."""
 
+import pytest
+from analysis_twins import table
 from shop_steps import figures, retail
 
 LINES = "id,order_id,product,price,quantity\n1,a1,Mug,10,2\n2,a1,Pen,5,1\n3,b2,Pen,5,3\n"
@@ -37,7 +39,31 @@ def test_a_column_of_order_ids_that_is_empty_is_named(skep):
 def test_hidden_customers_are_nobody(skep):
     names = ["m*******", "j***n", "张*", "***", "138****1234", "a*1", "ann"]
     rows = "".join(f"{name},2024-01-15,1\n" for name in names)
-    assert figures(retail(skep, "customer,date,amount\n" + rows), "revenue customers") == (7, 3)
+    report = retail(skep, "customer,date,amount\n" + rows)
+    assert figures(report, "revenue customers") == (7, 3)
+    assert table(report, "warnings", "warning")[0][0].startswith("4 of the 7 transactions have no")
+
+
+def test_a_layouts_rounded_order_ids_give_way_to_the_tills_numbers(skep):
+    header = "Order Id,Order #,Order Date,Menu Item,Gross Price,Net Price,Void?\n"
+    orders = [(1, 15), (1, 15), (2, 15), (1, 16)] * 4
+    rows = "".join(f"5E+17,{n},2024-01-{day},Tea,2.5,2.5,FALSE\n" for n, day in orders)
+    assert figures(retail(skep, header + rows, "--repeats", "all")) == (40, 3)
+
+
+def test_a_stripe_customer_with_an_id_for_each_checkout_is_one(skep):
+    header = "id,Created (UTC),Amount,Amount Refunded,Currency,Status,Customer ID,Customer Email\n"
+    people = ["cus_1,a@example.com", "cus_2,a@example.com", ",a@example.com", "cus_3,"]
+    rows = "".join(f"ch_{n},2024-01-15,5.50,0,usd,Paid,{who}\n" for n, who in enumerate(people))
+    assert figures(retail(skep, header + rows), "revenue customers") == (22, 2)
+
+
+@pytest.mark.parametrize(
+    "header", ["捐赠日期,捐赠人,捐赠金额（元）", "Date,Sponsor Handle,Amount", "Date,Donor,Amount"]
+)
+def test_donors_are_customers(skep, header):
+    rows = "".join(f"2024-01-15,{name},2.5\n" for name in ["ann", "bob", "ann"])
+    assert figures(retail(skep, f"{header}\n{rows}"), "revenue customers") == (7.5, 2)
 
 
 def test_products_whose_order_ids_are_all_empty_are_asked_about(skep):

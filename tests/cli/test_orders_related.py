@@ -61,6 +61,22 @@ def test_a_bare_list_of_returned_orders_gives_revenue_both_ways(skep):
     assert revenue_of(skep, f"{PROGRAM} retail shop {option}") == 25
 
 
+def test_returns_of_orders_that_are_not_among_the_sales_are_named(skep):
+    write_shop(skep, returns="order_id,refund_amount\n1,4\n8,6\n9,1\n9,2\n")
+    report = skep.json("retail", "shop")
+    assert figures(report) == (46, 3)
+    ((sentence,),) = table(report, "revenue_doubts", "sentence")
+    assert sentence.endswith("2 orders that are not among the sales (9.00)")
+
+
+def test_shipping_refunds_are_left_out_like_the_shipping(skep):
+    header = "订单编号,账务时间,"
+    skep.write("shop/交易收入.csv", f"{header}交易收入\na,2024-01-15,20\nb,2024-01-15,10\n")
+    for name, amount in ("售后退款金额", 4), ("运费收入", 3), ("运费退款", 2):
+        skep.write(f"shop/{name}.csv", f"{header}{name}\na,2024-01-16,{amount}\n")
+    assert figures(skep.json("retail", "shop")) == (26, 2)
+
+
 def test_payments_give_the_totals_and_failed_ones_do_not_count(skep):
     payments = (
         "id,order_id,amount,status\n1,1,20,paid\n2,1,7,paid\n3,2,15,failed\n"

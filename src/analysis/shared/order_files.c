@@ -17,6 +17,7 @@ static const struct {
     const char *word, *pattern;
 } TITLES[] = {
     {FILES_REVIEWS, "reviews", "review|rating|feedback|评价|评分|评论"},
+    {SAYS_NO_SALES, "nothing", "运费退"},
     {FILES_RETURNS, "returns", "\\breturn(s|ed)?\\b|refunds|退货|退款"},
     {SAYS_NO_SALES, "nothing",
      "expense|budget|target|forecast|inventor|\\bstock|supplier|purchase orders|shipment|shipping|"

@@ -15,7 +15,8 @@ enum {
     RANK_PATTERN = 200,  /* it is in no list, but its words fit */
     RANK_NESTED = 400,   /* only the last part of "a.b" fits */
     RANK_BY_VALUES = 800,
-    RANK_POOR = 1600, /* the first rows have few values in it, or ruined ones */
+    RANK_POOR = 1600, /* the first rows have few values in it, or ones that tell little */
+    RANK_RUINED = 3200,
     NO_RANK = INT_MAX,
 };
 
@@ -52,14 +53,6 @@ static int rank_name(Arena *arena, const Role *role, const char *own, const Head
     return values_tell(role, heading) ? RANK_BY_VALUES : NO_RANK;
 }
 
-/* Whether most of the first rows have no value in it. */
-static bool is_mostly_empty(const DataFile *file, const Heading *heading) {
-    int most = 0;
-    LIST_EACH (Heading, other, file->structure->headings)
-        most = MAX(most, other->samples.count);
-    return heading->samples.count * 8 < most || !heading->samples.count;
-}
-
 static int rank_heading(Arena *arena, const Role *role, const char *own, const DataFile *file,
                         int position) {
     const Heading *heading = file_heading(file, position);
@@ -69,8 +62,10 @@ static int rank_heading(Arena *arena, const Role *role, const char *own, const D
     if (rank == NO_RANK || rivals_outdo(role, file, heading))
         return NO_RANK;
     bool empty = position < file->structure->headings.count && !role_is_id(role) &&
-                 is_mostly_empty(file, heading);
-    return rank + (empty || values_are_poor(role, heading) ? RANK_POOR : 0);
+                 column_is_mostly_empty(file, heading);
+    return rank + (values_are_ruined(role, heading)          ? RANK_RUINED
+                   : empty || values_are_poor(role, heading) ? RANK_POOR
+                                                             : 0);
 }
 
 /* A date and a time of day can come from one column, and so can a product and its id. */

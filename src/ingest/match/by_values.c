@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "ingest/convert/number.h"
 #include "ingest/convert/timestamp.h"
+#include "ingest/match/headerless.h"
 #include "ingest/match/name_lists.h"
 #include "ingest/match/names.h"
 #include "ingest/sniff/structure.h"
@@ -231,6 +232,8 @@ bool values_fit(const Role *role, const Heading *heading, bool listed) {
 }
 
 bool values_tell(const Role *role, const Heading *heading) {
+    if (role->names == NAMES_EVENT_TIME && names_match(heading->name, "^(t|at|when)$"))
+        return headerless_may_be_times(heading);
     if (role->kind == ROLE_DATE)
         return heading->nameless &&
                (role->names == NAMES_EVENT_TIME || role->names == NAMES_ORDER_DATE) &&
@@ -268,9 +271,12 @@ bool values_tell(const Role *role, const Heading *heading) {
            heading_mostly(heading, is_status);
 }
 
+bool values_are_ruined(const Role *role, const Heading *heading) {
+    return role->names == NAMES_ORDER && heading_mostly(heading, is_rounded);
+}
+
 bool values_are_poor(const Role *role, const Heading *heading) {
-    return (role->names == NAMES_ORDER &&
-            (heading_mostly(heading, is_rounded) || is_call_number(heading))) ||
+    return (role->names == NAMES_ORDER && is_call_number(heading)) ||
            (role->names == NAMES_CUSTOMER &&
             (has_only(heading, is_zero) || is_one_user(heading))) ||
            (role->kind == ROLE_DATE && heading_mostly(heading, is_part_of_date));

@@ -10,8 +10,11 @@ bool values_fit(const Role *role, const Heading *heading, bool listed);
 /* A few columns are known by their values, although their names fit no list or pattern. */
 bool values_tell(const Role *role, const Heading *heading);
 
-/* Whether any other column that fits would serve better, as for ids that have lost digits. */
+/* Whether any other column that fits would serve better, as for a till's call numbers. */
 bool values_are_poor(const Role *role, const Heading *heading);
+
+/* Ids that have lost digits, which are worse still. */
+bool values_are_ruined(const Role *role, const Heading *heading);
 
 /* Whether they say yes or no. */
 bool values_are_flags(const Heading *heading);

@@ -68,3 +68,10 @@ bool column_refuse(const DataFile *file, const char *name, GError **error) {
               count > 1 ? "more than one" : "no", name, columns_describe(arena, file));
     return count > 1 && error_hint(error, "name it by its place, such as c1 for the first");
 }
+
+bool column_is_mostly_empty(const DataFile *file, const Heading *heading) {
+    int most = 0;
+    LIST_EACH (Heading, other, file->structure->headings)
+        most = MAX(most, other->samples.count);
+    return heading->samples.count * 8 < most || !heading->samples.count;
+}

@@ -17,3 +17,6 @@ const char *columns_describe(Arena *arena, const DataFile *file);
 
 /* Fails, saying that the file has no such column. */
 bool column_refuse(const DataFile *file, const char *name, GError **error);
+
+/* Whether most of the first rows have no value in it. */
+bool column_is_mostly_empty(const DataFile *file, const Heading *heading);

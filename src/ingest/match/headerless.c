@@ -19,6 +19,10 @@ static bool is_when(Field cell) {
            (is_day(cell) && !is_number(cell));
 }
 
+bool headerless_may_be_times(const Heading *heading) {
+    return heading_mostly(heading, is_when);
+}
+
 static bool is_person(Field cell) {
     return fits(cell, "^(u|uid|usr|user|cust|customer|member|visitor)[-_]?\\d+$|"
                       "^[^@ ]+@[^@ ]+\\.[a-z]+$");

@@ -11,3 +11,6 @@ bool headerless_allows(const Role *role, const Heading *heading);
 
 /* Whether the values could be the ids of people, whatever the column is called. */
 bool headerless_may_name_people(const Heading *heading);
+
+/* Whether it has dates or epochs, and no other numbers. */
+bool headerless_may_be_times(const Heading *heading);

@@ -1,6 +1,7 @@
 #include "ingest/match/match.h"
 
 #include "base/quote.h"
+#include "ingest/match/by_values.h"
 #include "ingest/match/cents.h"
 #include "ingest/match/columns.h"
 #include "ingest/match/expression.h"
@@ -66,6 +67,9 @@ static int find_plain_column(const Plan *plan, const char *text) {
 static bool plan_given(Plan *plan, int role, const char *text, Origin origin, GError **error) {
     Arena *arena = plan->set->arena;
     int position = *text ? find_plain_column(plan, text) : -1;
+    if (origin == ORIGIN_LAYOUT && position >= 0 &&
+        values_are_ruined(&plan->spec->roles[role], file_heading(plan->file, position)))
+        return true;
     if (*text && position < 0) {
         if (!expression_is_compound(text))
             return true;

@@ -197,7 +197,7 @@ const Names name_list_continues[NAMES_COUNT] = {
     "average|target|customer|lifetime|due|balance|rank)\\b|"                                       \
     "cumulative|running|ytd|outstanding|cashback|savings|promo|deposit|gift|tendered|change|"      \
     "minutes|hours|guests|"                                                                        \
-    "累计|押金|定金|补贴|红包|找零|欠|未[付收]|赠|"                               \
+    "累计|押金|定金|补贴|红包|找零|欠|未[付收]|(?<!捐)赠|"                       \
     "weight|points|previous|税|折|优惠|运费|邮费|手续费|退|成本|利润|毛利|积分|数量|单价|余额|进"
 
 // clang-format off
@@ -205,6 +205,8 @@ const NamePattern name_patterns[] = {
     {NAMES_CUSTOMER, "\\b(customer|cust|client|buyer|member|shopper|payer|user) ?" ID "$|^id (customer|client|user)$|(客户|顾客|会员|用户|买家)(id|编号|编码|代码|账号)$|社保卡号", "type|segment|group|zip|post|phone|order"},
     {NAMES_CUSTOMER, "\\b(customer|buyer|billing|user|contact|payer)\\b.*e ?mail|e ?mail.*\\bbilling", "verif|consent|market"},
     {NAMES_CUSTOMER, "^(customer|client|buyer) ?name$|^(客户|顾客|会员)(名称|姓名|名)$|^(买家昵称|客户单位)$", NULL},
+    {NAMES_CUSTOMER, "^(donor|sponsor|supporter|patron|backer) (" ID "|handle|user ?name|e ?mail)$", NULL},
+    {NAMES_CUSTOMER, "^(donor|supporter|patron|backer)( name)?$|^捐[赠款] ?(人|者|方|单位)", "类|电话|地址|留言|意"},
     {NAMES_CUSTOMER, "^(customer |billing )?(phone|mobile)( number| no| billing)?$|^(会员|客户)?手机号码?$", NULL},
 
     {NAMES_ORDER, "\\border ?" ID "$|^id order$|订单(号|编号|id)$", "purchase|merchant|line|item|parent|customer|子|商[家户]|物流|快递|仓库"},

@@ -66,7 +66,8 @@ static const char *likely_choices(Arena *arena, const DataFile *file, const Role
     GString *choices = g_string_new(NULL);
     for (int i = 0; i < file->headings.count; i++) {
         const Heading *heading = file_heading(file, i);
-        if (role->kind == ROLE_DATE ? heading_mostly(heading, is_spelled_day)
+        if (role->kind == ROLE_DATE
+                ? headerless_may_be_times(heading) && !column_is_mostly_empty(file, heading)
             : role->names == NAMES_USER || role->names == NAMES_CUSTOMER
                 ? headerless_may_name_people(heading) && names_rank(NAMES_ORDER, heading->key) < 0
                 : role->names == NAMES_AMOUNT && heading_mostly(heading, is_number) &&
