@@ -51,7 +51,17 @@ typedef struct {
 } Batch;
 
 /* What a column may hold. With no rows it is 0. */
-typedef enum { HOLDS_VALUES = 1, HOLDS_NULLS = 2, HOLDS_EITHER = 3 } Holds;
+typedef enum {
+    HOLDS_VALUES = 1,
+    HOLDS_NULLS = 2,
+    HOLDS_SIGNS = 4, /* text with a byte for which is_sign is true */
+    HOLDS_ANY = 7
+} Holds;
+
+/* Punctuation that ids seldom have, such as + and @. */
+static inline bool is_sign(uint8_t byte) {
+    return ((uint8_t)(byte - '(') <= ',' - '(') | ((uint8_t)(byte - ':') <= '@' - ':');
+}
 
 /* Room for BATCH_ROWS rows, none of them NULL, and for reading 16 bytes past the last. */
 Batch *batch_new(const Column *columns, int count);

@@ -112,9 +112,17 @@ static inline uint32_t common_start(const Text *one, const Text *other) {
     return (__builtin_ctzll(head | UINT64_C(1) << 32) + in_tail) / 8;
 }
 
+CPU_CLONES static bool has_signs(const void *bytes, size_t count) {
+    uint8_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (size_t i = 0; i < count; i++)
+        found |= is_sign(((const uint8_t *)bytes)[i]);
+    return found;
+}
+
 /* Each row has a byte with its length and, above that, how much it shares with the start of the row
  * before. The rest of each text follows. The last shares nothing, so that no copy reads past it. */
-CPU_CLONES static void pack_short_text(GString *out, const Text *texts, const uint32_t *lengths,
+CPU_CLONES static bool pack_short_text(GString *out, const Text *texts, const uint32_t *lengths,
                                        int count) {
     uint32_t shared[BATCH_ROWS];
     shared[0] = shared[count - 1] = 0;
@@ -131,6 +139,7 @@ CPU_CLONES static void pack_short_text(GString *out, const Text *texts, const ui
     EACH_ROW sizes[row] = (uint8_t)(shared[row] << 4 | lengths[row]);
     for (int row = 0; row < count; bytes += lengths[row] - shared[row], row++)
         memcpy(bytes, (const char *)&texts[row] + sizeof *lengths + shared[row], TEXT_INLINE);
+    return has_signs(bytes - total, total);
 }
 
 static inline bool is_long_copy(const Text *text, uint32_t length, uint32_t length_before) {
@@ -142,7 +151,7 @@ static inline bool is_long_copy(const Text *text, uint32_t length, uint32_t leng
 
 /* Each row has its length, or 0 for a copy of the row before; then come the texts. A length is
  * counted from 1. */
-CPU_CLONES static void pack_long_text(GString *out, const Text *texts, const uint32_t *lengths,
+CPU_CLONES static bool pack_long_text(GString *out, const Text *texts, const uint32_t *lengths,
                                       int count, size_t width) {
     uint32_t sizes[BATCH_ROWS];
     size_t total = 0;
@@ -166,9 +175,11 @@ CPU_CLONES static void pack_long_text(GString *out, const Text *texts, const uin
     }
     for (int i = 0; i < long_count; i++)
         text_copy_long(places[i], &texts[long_rows[i]]);
+    return has_signs(bytes - total, total);
 }
 
-CPU_CLONES static void pack_text(GString *out, const Vector *vector, int count,
+/* Returns whether it has signs, as the two above do. */
+CPU_CLONES static bool pack_text(GString *out, const Vector *vector, int count,
                                  PackedColumn *column) {
     const Text *texts = vector->values;
     uint32_t lengths[BATCH_ROWS], most = 0;
@@ -180,10 +191,9 @@ CPU_CLONES static void pack_text(GString *out, const Vector *vector, int count,
         most = MAX(most, lengths[row]);
     column->packing = most <= TEXT_INLINE ? PACKED_SHORT_TEXT : PACKED_LONG_TEXT;
     column->width = most < UINT8_MAX ? 1 : sizeof *lengths;
-    if (column->packing == PACKED_SHORT_TEXT)
-        pack_short_text(out, texts, lengths, count);
-    else
-        pack_long_text(out, texts, lengths, count, column->width);
+    return column->packing == PACKED_SHORT_TEXT
+               ? pack_short_text(out, texts, lengths, count)
+               : pack_long_text(out, texts, lengths, count, column->width);
 }
 
 void batch_pack(const Batch *batch, GString *out, Holds *holds) {
@@ -194,10 +204,12 @@ void batch_pack(const Batch *batch, GString *out, Holds *holds) {
         int values = count_values(vector, count);
         PackedColumn column = {.has_nulls = values < count, .start = out->len};
         holds[i] = (values > 0 ? HOLDS_VALUES : 0) | (column.has_nulls ? HOLDS_NULLS : 0);
-        if (holds[i] == HOLDS_EITHER)
+        if (values > 0 && column.has_nulls)
             memcpy(extend(out, validity_bytes(count)), vector->valid, validity_bytes(count));
-        if (values > 0)
-            (vector_holds_text(vector) ? pack_text : pack_values)(out, vector, count, &column);
+        if (values > 0 && !vector_holds_text(vector))
+            pack_values(out, vector, count, &column);
+        else if (values > 0 && pack_text(out, vector, count, &column))
+            holds[i] |= HOLDS_SIGNS;
         memcpy(out->str + i * sizeof column, &column, sizeof column);
     }
 }

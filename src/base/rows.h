@@ -32,7 +32,7 @@ struct RowSource {
 };
 
 static inline Holds rows_hold(const RowSource *rows, int column) {
-    return rows->holds ? rows->holds(rows, column) : HOLDS_EITHER;
+    return rows->holds ? rows->holds(rows, column) : HOLDS_ANY;
 }
 
 /* Rows that are read once, in order, in bounded memory. */

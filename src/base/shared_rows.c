@@ -14,7 +14,7 @@ static void *open_scan(RowSource *source, const int *columns, int count, GError 
 
 static Holds column_holds(const RowSource *source, int column) {
     const RowSource *rows = ((const SharedRows *)source)->rows;
-    return rows ? rows_hold(rows, column) : HOLDS_EITHER;
+    return rows ? rows_hold(rows, column) : HOLDS_ANY;
 }
 
 static void clear(void *shared) {

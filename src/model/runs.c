@@ -4,6 +4,10 @@
 
 #include <omp.h>
 
+/* So many people with numbers in a row share a shard. What a step writes of them then stays nearly
+ * in order, which makes a later lookup by number quick. */
+enum { NEIGHBOURS = 64 };
+
 struct Runs {
     ShardSink input;
     RecordReader *read;
@@ -20,7 +24,8 @@ static bool share_out(void *data, const Batch *batch, GError **error) {
     Record records[BATCH_ROWS];
     int count = runs->read(runs->settings, batch, records, error);
     for (int i = 0; i < count; i++) {
-        int shard = (int)(key_hash(seed, (uint32_t)records[i].person) >> (64 - SHARD_BITS));
+        int shard =
+            (int)(key_hash(seed, (uint32_t)records[i].person / NEIGHBOURS) >> (64 - SHARD_BITS));
         *(Record *)shard_writer_end(&writer->shards, shard) = records[i];
         if (!shard_writer_advance(&writer->shards, shard, sizeof(Record), error))
             return false;

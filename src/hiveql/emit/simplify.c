@@ -9,7 +9,7 @@ typedef struct {
     GHashTable *group_keys; /* a set of BlockField, which GROUP BY names and so must stay */
     GHashTable *copies;     /* by BlockField, the Value that reads the field that it copies */
     GHashTable *constants;  /* by BlockField, its literal */
-    GHashTable *filled;     /* a set of a table's BlockField that are never NULL */
+    GHashTable *filled;     /* by a table's BlockField that is never NULL, its Holds */
     GHashTable *read;       /* a set of BlockField */
     GHashTable *empty;      /* a set of QueryBlock that have no rows */
 } Simplifier;
@@ -21,11 +21,22 @@ enum {
     IN_SUBQUERY = 1 << 2,      /* its fields may be those of an outer query */
 };
 
-/* Decides what only asks whether such a field is NULL. */
+static bool seeks_sign(const Value *value) {
+    const char *pattern = value_calls(value, "like") ? value_operand(value, 1)->literal : NULL;
+    while (pattern && *pattern && !is_sign(*pattern))
+        pattern++;
+    return pattern && *pattern;
+}
+
+/* Decides what only asks whether such a field is NULL, or has a sign that it lacks. */
 static const Value *fold_filled(const Simplifier *s, const Value *value) {
     const Value *first = value->operands.count ? value_operand(value, 0) : NULL;
-    if (!first || !first->field || !g_hash_table_contains(s->filled, first->field))
+    Holds holds =
+        first && first->field ? GPOINTER_TO_INT(g_hash_table_lookup(s->filled, first->field)) : 0;
+    if (!holds)
         return value;
+    if (!(holds & HOLDS_SIGNS) && first->type->kind == TYPE_STRING && seeks_sign(value))
+        return value_literal(s->a, value->type, "false");
     if (value_calls(value, "isnull") || value_calls(value, "isnotnull"))
         return value_literal(s->a, value->type, value_calls(value, "isnull") ? "false" : "true");
     return value_calls(value, "coalesce") && first->type == value->type ? first : value;
@@ -96,7 +107,7 @@ static Holds table_holds(const Simplifier *s, const QueryBlock *block, int colum
     const Environment *environment = s->a->environment;
     return block->table && environment->holds && column < block->table->columns.count
                ? environment->holds(environment->context, block->table, column)
-               : HOLDS_EITHER;
+               : HOLDS_ANY;
 }
 
 static bool has_no_rows(const Simplifier *s, const QueryBlock *block) {
@@ -126,8 +137,8 @@ static void note_emptiness(const Simplifier *s, QueryBlock *block, unsigned read
         if (!(holds & HOLDS_VALUES))
             g_hash_table_insert(s->constants, field,
                                 (Value *)value_literal(s->a, field->value->type, NULL));
-        else if (holds == HOLDS_VALUES && !(reader & MAY_BE_PADDED))
-            g_hash_table_add(s->filled, field);
+        else if (!(holds & HOLDS_NULLS) && !(reader & MAY_BE_PADDED))
+            g_hash_table_insert(s->filled, field, GINT_TO_POINTER(holds));
     }
 }
 

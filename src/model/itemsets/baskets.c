@@ -22,9 +22,11 @@ typedef struct {
 struct BasketReader {
     RowSink sink;
     size_t memory;
-    GMutex lock; /* guards the rest */
+    Scratch *scratch; /* holds the chunks */
+    GMutex lock;      /* guards the rest */
     GPtrArray *chunks;
-    size_t line_count, run_count;
+    _Atomic size_t line_count;
+    size_t run_count;
     uint32_t last_order, last_product;
 };
 
@@ -33,6 +35,12 @@ static void *open_writer(RowSink *sink) {
 }
 
 static void close_writer(void *writer G_GNUC_UNUSED) {
+}
+
+static bool refuse_lines(const BasketReader *reader, GError **error) {
+    error_set(error, "the orders do not fit in memory: the limit was met at %zu lines",
+              reader->line_count);
+    return error_hint(error, "raise --memory, or take a shorter period with --from");
 }
 
 static bool add_lines(void *writer, const Batch *batch, GError **error) {
@@ -53,7 +61,10 @@ static bool add_lines(void *writer, const Batch *batch, GError **error) {
         last_product = MAX(last_product, product);
     }
     runs[run_count].length = count;
-    Chunk *chunk = g_malloc(sizeof *chunk + run_count * sizeof(Run) + count * sizeof *kept);
+    Chunk *chunk = scratch_reserve(reader->scratch,
+                                   sizeof *chunk + run_count * sizeof(Run) + count * sizeof *kept);
+    if (!chunk)
+        return refuse_lines(reader, error);
     chunk->run_count = run_count;
     for (int i = 0; i < run_count; i++)
         chunk->runs[i] = (Run){runs[i].order, runs[i + 1].length - runs[i].length};
@@ -69,18 +80,16 @@ static bool add_lines(void *writer, const Batch *batch, GError **error) {
         return error_set(error, "orders and products cannot have negative numbers");
     size_t bytes = LINE_BYTES * reader->line_count + RUN_BYTES * reader->run_count +
                    PRODUCT_BYTES * (size_t)reader->last_product + reader->last_order;
-    if (bytes <= reader->memory && reader->line_count <= INT32_MAX / 2)
-        return true;
-    error_set(error, "the orders do not fit in memory: the limit was met at %zu lines",
-              reader->line_count);
-    return error_hint(error, "raise --memory, or take a shorter period with --from");
+    return (bytes <= reader->memory && reader->line_count <= INT32_MAX / 2) ||
+           refuse_lines(reader, error);
 }
 
-BasketReader *basket_reader_new(size_t memory) {
+BasketReader *basket_reader_new(const Resources *resources) {
     BasketReader *reader = g_new(BasketReader, 1);
     *reader = (BasketReader){{open_writer, close_writer, add_lines, NULL},
-                             memory,
-                             .chunks = g_ptr_array_new_with_free_func(g_free)};
+                             resources->memory,
+                             scratch_new(resources),
+                             .chunks = g_ptr_array_new()};
     g_mutex_init(&reader->lock);
     return reader;
 }
@@ -88,6 +97,7 @@ BasketReader *basket_reader_new(size_t memory) {
 void basket_reader_free(BasketReader *reader) {
     if (!reader)
         return;
+    scratch_free(reader->scratch);
     g_ptr_array_unref(reader->chunks);
     g_mutex_clear(&reader->lock);
     g_free(reader);
@@ -128,28 +138,35 @@ CPU_CLONES static uint32_t renumber_orders(const BasketReader *reader) {
     return before[word_count];
 }
 
-/* Makes a basket of each order's products as they came, with only its length set. Returns where
- * each order's ends. */
-static uint32_t *group_lines(BasketReader *reader, uint32_t order_count, uint32_t *words) {
-    uint32_t *ends = g_new0(uint32_t, order_count + 1);
+/* Where each order's basket will start if it has all of its lines, and then where the last ends. */
+static uint32_t *place_orders(const BasketReader *reader, uint32_t order_count) {
+    uint32_t *starts = g_new0(uint32_t, order_count + 1);
     EACH_CHUNK (chunk, reader)
         for (const Run *run = chunk->runs; run < chunk->runs + chunk->run_count; run++)
-            ends[run->order] += run->length;
-    for (uint32_t order = 0, start = 0; order < order_count; order++) {
-        uint32_t length = words[start + BASKET_LENGTH] = ends[order];
-        ends[order] = start + BASKET_ITEMS;
-        start = ends[order] + length;
-    }
+            starts[run->order + 1] += run->length;
+    for (uint32_t order = 0; order < order_count; order++)
+        starts[order + 1] += starts[order] + BASKET_ITEMS;
+    return starts;
+}
+
+/* Makes a basket of the products of each order from `first` up to `end`, as they came and with only
+ * its length set. */
+static void group_lines(const BasketReader *reader, const uint32_t *starts, uint32_t first,
+                        uint32_t end, uint32_t *words) {
+    for (uint32_t order = first; order < end; order++)
+        words[starts[order] + BASKET_LENGTH] = 0;
     EACH_CHUNK (chunk, reader) {
         const uint32_t *products = (const uint32_t *)(chunk->runs + chunk->run_count);
-        for (const Run *run = chunk->runs; run < chunk->runs + chunk->run_count; run++) {
-            memcpy(words + ends[run->order], products, run->length * sizeof *products);
-            ends[run->order] += run->length;
-            products += run->length;
+        for (const Run *run = chunk->runs; run < chunk->runs + chunk->run_count;
+             products += run++->length) {
+            if (run->order - first >= end - first)
+                continue;
+            uint32_t *basket = words + starts[run->order];
+            memcpy(basket + BASKET_ITEMS + basket[BASKET_LENGTH], products,
+                   run->length * sizeof *products);
+            basket[BASKET_LENGTH] += run->length;
         }
     }
-    g_ptr_array_set_size(reader->chunks, 0);
-    return ends;
 }
 
 typedef struct {
@@ -266,17 +283,17 @@ static int count_parts(const BasketReader *reader) {
 
 Baskets *basket_reader_finish(BasketReader *reader) {
     uint32_t order_count = renumber_orders(reader), product_count = reader->last_product + 1;
-    uint32_t *words = PAGES_NEW(uint32_t, reader->line_count + BASKET_ITEMS * order_count + 1);
-    g_autofree uint32_t *ends = group_lines(reader, order_count, words);
+    g_autofree uint32_t *starts = place_orders(reader, order_count);
+    uint32_t *words = PAGES_NEW(uint32_t, starts[order_count] + BASKET_SPARE_WORDS);
     g_autofree Product *products = g_new0(Product, product_count);
     Baskets *baskets = g_new0(Baskets, 1);
     int parts = baskets->part_count = count_parts(reader);
-    for (size_t i = 0, start = 0; i < (size_t)parts; start = baskets->parts[i++].end) {
-        size_t orders = order_count * (i + 1) / parts;
-        baskets->parts[i] = (BasketList){words, start, orders ? ends[orders - 1] : 0};
-    }
 #pragma omp parallel for num_threads(parts)
     for (int i = 0; i < parts; i++) {
+        uint32_t first = (uint64_t)order_count * i / parts,
+                 end = (uint64_t)order_count * (i + 1) / parts;
+        group_lines(reader, starts, first, end, words);
+        baskets->parts[i] = (BasketList){words, starts[first], starts[end]};
         PartCounts counts = reduce_part(&baskets->parts[i], product_count);
 #pragma omp critical(baskets_counted)
         add_counts(&counts, product_count, products, baskets);

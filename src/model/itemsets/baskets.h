@@ -8,6 +8,9 @@
  * have in all, and its items in rising order. */
 enum { BASKET_LENGTH, BASKET_ORDERS, BASKET_LINES, BASKET_ITEMS };
 
+/* So many words can be read past the last. */
+enum { BASKET_SPARE_WORDS = 16 };
+
 typedef struct {
     uint32_t *words;
     size_t start, end; /* among the words */
@@ -36,10 +39,10 @@ void baskets_free(Baskets *baskets);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baskets, baskets_free)
 
 /* Takes rows of two ints, an order and a product, each numbered from about 0. A row with a NULL
- * is left out. It fails when they need more than `memory` bytes. */
+ * is left out. It fails when they need more memory than that. */
 typedef struct BasketReader BasketReader;
 
-BasketReader *basket_reader_new(size_t memory);
+BasketReader *basket_reader_new(const Resources *resources);
 void basket_reader_free(BasketReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasketReader, basket_reader_free)
 

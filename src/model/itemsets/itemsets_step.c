@@ -36,8 +36,9 @@ static bool read_share(const StepCall *call, const char *name, Share *share, GEr
 }
 
 static Baskets *read_baskets(const StepCall *call, GError **error) {
-    g_autoptr(BasketReader) reader =
-        basket_reader_new(MEMORY_SHARES * operator_resources(call).memory);
+    Resources resources = operator_resources(call);
+    resources.memory *= MEMORY_SHARES;
+    g_autoptr(BasketReader) reader = basket_reader_new(&resources);
     return step_columns(call, "ii", "two ints that number an order and a product", error) &&
                    step_read(call, basket_reader_sink(reader), error)
                ? basket_reader_finish(reader)

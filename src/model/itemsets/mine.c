@@ -4,10 +4,21 @@
 #include "model/itemsets/mine.h"
 
 #include "base/cpu.h"
+#include "base/limits.h"
 #include "base/pages.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+
+enum { LANES = BASKET_SPARE_WORDS, ENOUGH_COMPANIONS = 1 << 14 };
+enum { MOST_COMPANIONS = ENOUGH_COMPANIONS + LIMIT_BASKET_PRODUCTS + LANES };
+
+/* The items that stand before a given one in some baskets, each with its basket's offset. A loop
+ * over these need not guess where a basket ends. */
+typedef struct {
+    uint32_t first, count; /* the first basket's place among the holders, and how many items */
+    uint32_t items[MOST_COMPANIONS], owners[MOST_COMPANIONS];
+} Companions;
 
 typedef struct {
     const Context *context;
@@ -17,6 +28,7 @@ typedef struct {
     uint64_t seed;      /* random, so that no input can be made to collide */
     OrderCount *counts; /* for each item; all 0 between uses */
     uint32_t *seen;     /* the items whose count is not 0 */
+    Companions *companions;
 } Miner;
 
 /* The baskets of a list that have one item, as offsets. */
@@ -25,32 +37,61 @@ typedef struct {
     uint32_t count, item;
 } Holders;
 
-enum { AHEAD = 24 };
+/* Copies LANES words, whatever they are, and returns how many of them stand before the item. */
+static inline uint32_t copy_until(Companions *companions, uint32_t at, const uint32_t *from,
+                                  uint32_t item, uint32_t owner) {
+    typedef uint32_t Four __attribute__((vector_size(4 * sizeof(uint32_t))));
+    Four hits = {0}, owners = hits + owner;
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANES; lane += 4) {
+        Four words;
+        memcpy(&words, from + lane, sizeof words);
+        memcpy(companions->items + at + lane, &words, sizeof words);
+        memcpy(companions->owners + at + lane, &owners, sizeof owners);
+        hits |= (Four)(words == item) & (Four){1, 2, 4, 8} << lane;
+    }
+    hits |= __builtin_shufflevector(hits, hits, 2, 3, 0, 1);
+    return __builtin_ctz(hits[0] | hits[1] | 1 << LANES);
+}
 
-static inline const uint32_t *holder(const Holders *holders, uint32_t i) {
-    const uint32_t *later = holders->words + holders->offsets[MIN(i + AHEAD, holders->count - 1)];
-    __builtin_prefetch(later);
-    __builtin_prefetch(later + 12);
-    return holders->words + holders->offsets[i];
+/* Fills the companions from the holders, starting at `first`, until there are enough. Returns the
+ * next holder. */
+CPU_CLONES static uint32_t gather(Companions *companions, const Holders *holders, uint32_t first) {
+    enum { AHEAD = 32 };
+    const Holders from = *holders;
+    uint32_t count = 0, i = first;
+    for (; i < from.count && count < ENOUGH_COMPANIONS; i++) {
+        const uint32_t *later = from.words + from.offsets[MIN(i + AHEAD, from.count - 1)];
+        __builtin_prefetch(later + BASKET_ITEMS);
+        __builtin_prefetch(later + BASKET_ITEMS + LANES - 1);
+        __builtin_prefetch(later + BASKET_ORDERS);
+        const uint32_t *items = from.words + from.offsets[i] + BASKET_ITEMS;
+        for (uint32_t copied = LANES; copied == LANES; items += LANES, count += copied)
+            copied = copy_until(companions, count, items, from.item, from.offsets[i]);
+    }
+    companions->first = first;
+    companions->count = count;
+    return i;
 }
 
 /* Counts the lower items that come with it, and returns how many there are. Sets *words to the
  * room that a copy of them needs. */
 static uint32_t count_companions(Miner *miner, const Holders *holders, size_t *words) {
-    uint32_t seen = 0;
-    *words = 0;
-    for (uint32_t i = 0; i < holders->count; i++) {
-        const uint32_t *basket = holder(holders, i), *item = basket + BASKET_ITEMS;
-        uint32_t orders = basket[BASKET_ORDERS], lines = basket[BASKET_LINES];
-        for (; *item != holders->item; item++) {
-            OrderCount *count = &miner->counts[*item];
-            miner->seen[seen] = *item;
-            seen += count->orders == 0;
-            *count = (OrderCount){count->orders + orders, count->lines + lines};
+    Companions *companions = miner->companions;
+    OrderCount *counts = miner->counts;
+    uint32_t *seen = miner->seen;
+    *words = BASKET_ITEMS * (size_t)holders->count;
+    for (uint32_t next = 0; next < holders->count; *words += companions->count) {
+        next = gather(companions, holders, next);
+        for (uint32_t i = 0, end = companions->count; i < end; i++) {
+            const uint32_t *basket = holders->words + companions->owners[i];
+            OrderCount before = counts[ *seen = companions->items[i]];
+            counts[*seen] = (OrderCount){before.orders + basket[BASKET_ORDERS],
+                                         before.lines + basket[BASKET_LINES]};
+            seen += before.orders == 0;
         }
-        *words += item - basket;
     }
-    return seen;
+    return (uint32_t)(seen - miner->seen);
 }
 
 static int compare_items(const void *a, const void *b) {
@@ -81,43 +122,67 @@ static uint32_t add_children(Miner *miner, uint32_t parent, uint32_t first_sibli
     return count;
 }
 
-/* The holders with only the children's items, which are numbered by their places from 0. */
-static BasketList project(const Miner *miner, const Holders *holders, size_t words) {
-    size_t mask = ((size_t)2 << g_bit_storage(holders->count)) - 1;
-    g_autofree uint32_t *slots = g_new0(uint32_t, mask + 1); /* offsets, plus 1 */
-    BasketList list = {g_new(uint32_t, words + 1), 0, 0};
-    for (uint32_t i = 0; i < holders->count; i++) {
-        const uint32_t *basket = holder(holders, i);
-        uint32_t *copy = list.words + list.end, length = 0;
-        for (const uint32_t *item = basket + BASKET_ITEMS; *item != holders->item; item++) {
-            copy[BASKET_ITEMS + length] = miner->counts[*item].orders - 1;
-            length += miner->counts[*item].orders != 0;
-        }
-        if (length < 2)
-            continue;
-        uint64_t hash = miner->seed;
-        for (uint32_t j = 0; j < length; j++)
-            hash = (hash ^ hash >> 29 ^ copy[BASKET_ITEMS + j]) * 0x9E3779B97F4A7C15;
-        uint32_t *same = NULL;
-        size_t at = hash >> 32 & mask;
-        for (; slots[at]; at = (at + 1) & mask, same = NULL) {
-            same = list.words + slots[at] - 1;
-            if (same[BASKET_LENGTH] == length &&
-                !memcmp(same + BASKET_ITEMS, copy + BASKET_ITEMS, length * sizeof *copy))
-                break;
-        }
-        if (same) {
+/* Baskets of which no two are equal. A slot has one's offset, plus 1. */
+typedef struct {
+    BasketList list;
+    uint32_t *slots;
+    size_t mask;
+    uint64_t seed;
+} Projection;
+
+/* Adds the basket with only these items. */
+static void add_copy(Projection *projection, const uint32_t *basket, const uint32_t *items,
+                     uint32_t length) {
+    BasketList *list = &projection->list;
+    uint32_t *copy = list->words + list->end;
+    uint64_t hash = projection->seed;
+    for (uint32_t i = 0; i < length; i++)
+        hash = (hash ^ hash >> 29 ^ (copy[BASKET_ITEMS + i] = items[i])) * 0x9E3779B97F4A7C15;
+    size_t at = hash >> 32 & projection->mask;
+    for (; projection->slots[at]; at = (at + 1) & projection->mask) {
+        uint32_t *same = list->words + projection->slots[at] - 1;
+        if (same[BASKET_LENGTH] == length &&
+            !memcmp(same + BASKET_ITEMS, items, length * sizeof *items)) {
             same[BASKET_ORDERS] += basket[BASKET_ORDERS];
             same[BASKET_LINES] += basket[BASKET_LINES];
-            continue;
+            return;
         }
-        slots[at] = (uint32_t)list.end + 1;
-        copy[BASKET_LENGTH] = length;
-        copy[BASKET_ORDERS] = basket[BASKET_ORDERS];
-        copy[BASKET_LINES] = basket[BASKET_LINES];
-        list.end += BASKET_ITEMS + length;
     }
-    return list;
+    projection->slots[at] = (uint32_t)list->end + 1;
+    copy[BASKET_LENGTH] = length;
+    copy[BASKET_ORDERS] = basket[BASKET_ORDERS];
+    copy[BASKET_LINES] = basket[BASKET_LINES];
+    list->end += BASKET_ITEMS + length;
+}
+
+/* The holders with only the children's items, which are numbered by their places from 0. Their
+ * companions are still at hand if they all fit at once. */
+static BasketList project(const Miner *miner, const Holders *holders, size_t words) {
+    size_t mask = ((size_t)2 << g_bit_storage(holders->count)) - 1;
+    g_autofree uint32_t *slots = g_new0(uint32_t, mask + 1);
+    Projection projection = {
+        {g_new(uint32_t, words + BASKET_SPARE_WORDS), 0, 0}, slots, mask, miner->seed};
+    Companions *companions = miner->companions;
+    uint32_t *items = companions->items, *owners = companions->owners;
+    const OrderCount *counts = miner->counts;
+    bool at_hand = companions->first == 0;
+    for (uint32_t next = 0; next < holders->count;) {
+        next = at_hand ? holders->count : gather(companions, holders, next);
+        uint32_t kept = 0;
+        for (uint32_t i = 0, end = companions->count; i < end; i++) {
+            uint32_t place = counts[items[i]].orders;
+            items[kept] = place - 1;
+            owners[kept] = owners[i];
+            kept += place != 0;
+        }
+        for (uint32_t start = 0, end = 1; end < kept; start = end++) {
+            while (end < kept && owners[end] == owners[start])
+                end++;
+            if (end - start > 1)
+                add_copy(&projection, holders->words + owners[start], items + start, end - start);
+        }
+    }
+    return projection.list;
 }
 
 /* Advances the place of each of the first items for each basket that has it after another. With
@@ -239,7 +304,9 @@ Mined itemsets_mine(const Context *context, const Baskets *baskets, uint32_t lea
         g_autoptr(GArray) found = g_array_copy(itemsets);
         g_autofree OrderCount *counts = g_new0(OrderCount, count + 1);
         g_autofree uint32_t *seen = g_new(uint32_t, count + 1);
-        Miner miner = {context, least_orders, &room, found, g_random_int(), counts, seen};
+        g_autofree Companions *companions = g_new(Companions, 1);
+        Miner miner = {context,        least_orders, &room, found,
+                       g_random_int(), counts,       seen,  companions};
 #pragma omp for schedule(dynamic)
         for (uint32_t item = 1; item < count; item++) {
             Mined mined = outcome == MINED ? extend(&miner, &singles, item) : MINED;

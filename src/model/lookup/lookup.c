@@ -94,7 +94,7 @@ static Holds column_holds(const RowSource *source, int column) {
         return rows_hold(lookup->rows, column);
     bool may_find = (rows_hold(lookup->rows, lookup->key) & HOLDS_VALUES) &&
                     lookup_table_has_values(lookup->table, 1 + column - own);
-    return may_find ? HOLDS_EITHER : HOLDS_NULLS;
+    return may_find ? HOLDS_ANY : HOLDS_NULLS;
 }
 
 static void free_rows(RowSource *source) {

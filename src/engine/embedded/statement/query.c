@@ -88,7 +88,7 @@ static const char *partition_extreme(void *job, const TableScan *scan, int key, 
 static Holds column_holds(void *job, const Table *table, int column) {
     bool is_as_stored =
         table->temporary && !table->location && !property_get(table->properties, SPARK_PROVIDER);
-    return is_as_stored ? temporary_holds(job, table, column) : HOLDS_EITHER;
+    return is_as_stored ? temporary_holds(job, table, column) : HOLDS_ANY;
 }
 
 static bool mimics_order(void *context) {

@@ -210,7 +210,7 @@ const char *temporary_staged_name(Arena *arena, const Staged *staged) {
 }
 
 static Holds staged_holds(const Staged *staged, int column) {
-    return staged->batches ? rows_hold(staged->batches, column) : staged->number ? HOLDS_EITHER : 0;
+    return staged->batches ? rows_hold(staged->batches, column) : staged->number ? HOLDS_ANY : 0;
 }
 
 Holds temporary_holds(Job *job, const Table *table, int column) {
