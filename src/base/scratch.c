@@ -30,17 +30,19 @@ static bool take_slab(Pages *slab, size_t size, size_t budget) {
     return true;
 }
 
-static void give_back(GArray *slabs) {
+static void give_back(Pages *slab) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&all_scratches.lock);
-    for (guint i = 0; i < slabs->len; i++) {
-        Pages *slab = &g_array_index(slabs, Pages, i);
-        all_scratches.bytes -= slab->size;
-        if (slab->size == SLAB_BYTES)
-            pages_keep_slab(*slab);
-        else
-            pages_clear(slab);
-    }
-    if (--all_scratches.count == 0)
+    all_scratches.bytes -= slab->size;
+    if (slab->size == SLAB_BYTES)
+        pages_keep_slab(*slab);
+    else
+        pages_clear(slab);
+    *slab = (Pages){0};
+}
+
+static void count_scratches(int added) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&all_scratches.lock);
+    if ((all_scratches.count += added) == 0)
         pages_release_slabs(SIZE_MAX);
 }
 
@@ -49,10 +51,15 @@ Resources resources_of(const Context *context, const char *folder, int64_t memor
     return (Resources){context, folder, (size_t)memory_budget(memory) / 8};
 }
 
+typedef struct {
+    Pages pages;
+    size_t pieces; /* that are not yet released */
+} Slab;
+
 struct Scratch {
     Resources resources;
     GMutex lock;   /* guards the rest */
-    GArray *slabs; /* of Pages */
+    GArray *slabs; /* of Slab */
     char *free_start;
     size_t free_length;
     int descriptor; /* -1 until the budget is used up */
@@ -62,11 +69,9 @@ struct Scratch {
 Scratch *scratch_new(const Resources *resources) {
     Scratch *scratch = g_new(Scratch, 1);
     *scratch = (Scratch){.resources = *resources,
-                         .slabs = g_array_new(false, false, sizeof(Pages)),
+                         .slabs = g_array_new(false, false, sizeof(Slab)),
                          .descriptor = -1};
-    g_mutex_lock(&all_scratches.lock);
-    all_scratches.count++;
-    g_mutex_unlock(&all_scratches.lock);
+    count_scratches(1);
     g_mutex_init(&scratch->lock);
     return scratch;
 }
@@ -76,32 +81,50 @@ void scratch_free(Scratch *scratch) {
         return;
     if (scratch->descriptor >= 0)
         close(scratch->descriptor);
-    give_back(scratch->slabs);
+    for (guint i = 0; i < scratch->slabs->len; i++)
+        give_back(&g_array_index(scratch->slabs, Slab, i).pages);
+    count_scratches(-1);
     g_array_unref(scratch->slabs);
     g_mutex_clear(&scratch->lock);
     g_free(scratch);
 }
 
 /* NULL when the budget or the system allows no more. */
-static char *take_memory(Scratch *scratch, size_t length) {
+static char *take_memory(Scratch *scratch, size_t length, ScratchPiece *piece) {
+    *piece = (ScratchPiece){.length = length};
     length = (length + 7) / 8 * 8;
-    if (length > scratch->free_length) {
+    if (length > scratch->free_length || !scratch->free_start) {
         size_t size = MAX(length, scratch->slabs->len ? SLAB_BYTES : FIRST_SLAB_BYTES);
-        Pages slab = {0};
-        if (!take_slab(&slab, size, SCRATCH_SHARES * scratch->resources.memory))
+        Slab slab = {0};
+        if (!take_slab(&slab.pages, size, SCRATCH_SHARES * scratch->resources.memory))
             return NULL;
         g_array_append_val(scratch->slabs, slab);
-        scratch->free_start = slab.start;
+        scratch->free_start = slab.pages.start;
         scratch->free_length = size;
     }
+    piece->bytes = scratch->free_start;
+    piece->place = scratch->slabs->len - 1;
+    g_array_index(scratch->slabs, Slab, piece->place).pieces++;
     scratch->free_start += length;
     scratch->free_length -= length;
     return scratch->free_start - length;
 }
 
-void *scratch_reserve(Scratch *scratch, size_t length) {
+void *scratch_reserve(Scratch *scratch, size_t length, ScratchPiece *piece) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scratch->lock);
-    return take_memory(scratch, length);
+    return take_memory(scratch, length, piece);
+}
+
+void scratch_release(Scratch *scratch, const ScratchPiece *pieces, size_t count) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scratch->lock);
+    for (const ScratchPiece *piece = pieces; piece < pieces + count; piece++) {
+        Slab *slab = piece->bytes ? &g_array_index(scratch->slabs, Slab, piece->place) : NULL;
+        if (!slab || --slab->pieces > 0)
+            continue;
+        give_back(&slab->pages);
+        if (piece->place == scratch->slabs->len - 1)
+            scratch->free_start = NULL;
+    }
 }
 
 static bool take_file(Scratch *scratch, ScratchPiece *piece, GError **error) {
@@ -112,7 +135,7 @@ static bool take_file(Scratch *scratch, ScratchPiece *piece, GError **error) {
                                scratch->resources.folder);
         unlink(path);
     }
-    piece->offset = scratch->file_length;
+    piece->place = scratch->file_length;
     scratch->file_length += (int64_t)piece->length;
     return true;
 }
@@ -120,15 +143,14 @@ static bool take_file(Scratch *scratch, ScratchPiece *piece, GError **error) {
 bool scratch_put(Scratch *scratch, const void *bytes, size_t length, ScratchPiece *piece,
                  GError **error) {
     g_mutex_lock(&scratch->lock);
-    char *memory = take_memory(scratch, length);
-    *piece = (ScratchPiece){.bytes = memory, .length = length};
+    char *memory = take_memory(scratch, length, piece);
     bool placed = memory || take_file(scratch, piece, error);
     g_mutex_unlock(&scratch->lock);
     if (memory)
         memcpy(memory, bytes, length);
     for (size_t done = 0; placed && !memory && done < length;) {
         ssize_t count = pwrite(scratch->descriptor, (const char *)bytes + done, length - done,
-                               piece->offset + (off_t)done);
+                               piece->place + (off_t)done);
         if (count < 0 && errno != EINTR)
             return error_errno(error, "cannot write a scratch file in %s",
                                scratch->resources.folder);
@@ -144,7 +166,7 @@ const void *scratch_get(const Scratch *scratch, const ScratchPiece *piece, GStri
     if (piece->bytes)
         return piece->bytes;
     g_string_set_size(buffer, piece->length);
-    if (pread(scratch->descriptor, buffer->str, buffer->len, piece->offset) == (ssize_t)buffer->len)
+    if (pread(scratch->descriptor, buffer->str, buffer->len, piece->place) == (ssize_t)buffer->len)
         return buffer->str;
     error_errno(error, "cannot read a scratch file in %s", scratch->resources.folder);
     return NULL;

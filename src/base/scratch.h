@@ -20,7 +20,7 @@ typedef struct Scratch Scratch;
 
 typedef struct {
     const void *bytes; /* NULL when they are in the file */
-    int64_t offset;
+    int64_t place;     /* their offset in the file, or the number of their slab of memory */
     size_t length;
 } ScratchPiece;
 
@@ -32,7 +32,11 @@ bool scratch_put(Scratch *scratch, const void *bytes, size_t length, ScratchPiec
                  GError **error);
 
 /* Room that the caller fills, aligned to 8. NULL when it would have to be in the file. */
-void *scratch_reserve(Scratch *scratch, size_t length);
+void *scratch_reserve(Scratch *scratch, size_t length, ScratchPiece *piece);
+
+/* For pieces that will not be read again. Once all of a slab's are released, it serves other work.
+ */
+void scratch_release(Scratch *scratch, const ScratchPiece *pieces, size_t count);
 
 /* The piece's bytes, aligned to 8. They are read into `buffer` if they are in the file. NULL on
  * failure, and when the context is cancelled. */

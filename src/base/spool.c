@@ -75,6 +75,10 @@ bool spool_add(Spool *spool, const Batch *batch, int64_t rank, GError **error) {
     return true;
 }
 
+size_t spool_batch_count(const Spool *spool) {
+    return spool->batches->len;
+}
+
 static void *open_writer(RowSink *sink) {
     return (char *)sink - offsetof(Spool, sink);
 }

@@ -16,6 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spool, spool_free)
  * added. Safe from any thread. */
 bool spool_add(Spool *spool, const Batch *batch, int64_t rank, GError **error);
 
+size_t spool_batch_count(const Spool *spool);
+
 /* Adds the rows that it gets, all with one rank. */
 RowSink *spool_sink(Spool *spool);
 

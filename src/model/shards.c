@@ -57,9 +57,13 @@ uint64_t key_hash_seed(void) {
     return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
 }
 
+/* Shards are visited in order. Each part of them has its own scratch, so that what the visits make
+ * can take the memory of the parts that are done. */
+enum { PARTS = 4 };
+
 struct Shards {
     size_t record_bytes;
-    Scratch *scratch;
+    Scratch *scratches[PARTS];
     GMutex lock; /* guards the rest while they are filled */
     size_t bytes[SHARDS];
     GArray *pieces[SHARDS]; /* of ScratchPiece, or NULL */
@@ -68,7 +72,8 @@ struct Shards {
 Shards *shards_new(const Resources *resources, size_t record_bytes) {
     Shards *shards = g_new0(Shards, 1);
     shards->record_bytes = record_bytes;
-    shards->scratch = scratch_new(resources);
+    for (int i = 0; i < PARTS; i++)
+        shards->scratches[i] = scratch_new(resources);
     g_mutex_init(&shards->lock);
     return shards;
 }
@@ -79,24 +84,30 @@ void shards_free(Shards *shards) {
     for (int i = 0; i < SHARDS; i++)
         g_clear_pointer(&shards->pieces[i], g_array_unref);
     g_mutex_clear(&shards->lock);
-    scratch_free(shards->scratch);
+    for (int i = 0; i < PARTS; i++)
+        scratch_free(shards->scratches[i]);
     g_free(shards);
+}
+
+static Scratch *scratch_of(const Shards *shards, int shard) {
+    return shards->scratches[shard / (SHARDS / PARTS)];
 }
 
 /* Records are written straight into the scratch's memory. A buffer of the writer's own takes the
  * first few, and those that must go to the file. */
 struct OpenPiece {
     char *start;
-    bool is_own;
+    ScratchPiece reserved; /* has no bytes for a buffer of the writer's own */
 };
 
 static size_t whole_records(const Shards *shards, size_t bytes) {
     return bytes - bytes % shards->record_bytes;
 }
 
-static void open_piece(ShardWriter *writer, int shard, char *start, size_t bytes, bool is_own) {
+static void open_piece(ShardWriter *writer, int shard, char *start, size_t bytes,
+                       ScratchPiece reserved) {
     writer->rooms[shard] = (ShardRoom){start, start + bytes};
-    writer->pieces[shard] = (struct OpenPiece){start, is_own};
+    writer->pieces[shard] = (struct OpenPiece){start, reserved};
 }
 
 ShardWriter shard_writer_of(Shards *shards) {
@@ -104,7 +115,8 @@ ShardWriter shard_writer_of(Shards *shards) {
                           g_malloc(SHARDS * FIRST_PIECE_BYTES), NULL};
     size_t bytes = whole_records(shards, FIRST_PIECE_BYTES);
     for (int shard = 0; shard < SHARDS; shard++)
-        open_piece(&writer, shard, writer.first_buffers + shard * FIRST_PIECE_BYTES, bytes, true);
+        open_piece(&writer, shard, writer.first_buffers + shard * FIRST_PIECE_BYTES, bytes,
+                   (ScratchPiece){0});
     return writer;
 }
 
@@ -125,8 +137,9 @@ static bool close_piece(ShardWriter *writer, int shard, GError **error) {
     Shards *shards = writer->shards;
     struct OpenPiece open = writer->pieces[shard];
     size_t length = writer->rooms[shard].at - open.start;
-    ScratchPiece piece = {open.start, 0, length};
-    if (open.is_own && !scratch_put(shards->scratch, open.start, length, &piece, error))
+    ScratchPiece piece = open.reserved;
+    piece.length = length;
+    if (!piece.bytes && !scratch_put(scratch_of(shards, shard), open.start, length, &piece, error))
         return false;
     g_mutex_lock(&shards->lock);
     if (!shards->pieces[shard])
@@ -141,17 +154,22 @@ bool shard_writer_next_piece(ShardWriter *writer, int shard, GError **error) {
     size_t last = writer->rooms[shard].end - writer->pieces[shard].start;
     size_t bytes = whole_records(writer->shards, MIN(2 * last, PIECE_BYTES));
     bool done = close_piece(writer, shard, error);
-    char *start = scratch_reserve(writer->shards->scratch, bytes);
+    ScratchPiece reserved;
+    char *start = scratch_reserve(scratch_of(writer->shards, shard), bytes, &reserved);
     if (!start && !writer->spill_buffers)
         writer->spill_buffers = g_malloc(SHARDS * PIECE_BYTES);
-    open_piece(writer, shard, start ?: writer->spill_buffers + shard * PIECE_BYTES, bytes, !start);
+    open_piece(writer, shard, start ?: writer->spill_buffers + shard * PIECE_BYTES, bytes,
+               reserved);
     return done;
 }
 
 bool shard_writer_flush(ShardWriter *writer, GError **error) {
-    for (int shard = 0; writer->shards && shard < SHARDS; shard++)
-        if (shard_writer_last(writer, shard) && !close_piece(writer, shard, error))
+    for (int shard = 0; writer->shards && shard < SHARDS; shard++) {
+        if (!shard_writer_last(writer, shard))
+            scratch_release(scratch_of(writer->shards, shard), &writer->pieces[shard].reserved, 1);
+        else if (!close_piece(writer, shard, error))
             return false;
+    }
     return true;
 }
 
@@ -194,9 +212,12 @@ bool shards_gather(const Shards *shards, const ShardShare *share, void *records,
             const ScratchPiece *piece = &g_array_index(pieces, ScratchPiece, i);
             for (int line = 0; i + 1 < pieces->len && piece[1].bytes && line < 8; line++)
                 __builtin_prefetch((const char *)piece[1].bytes + 64 * line);
-            const void *bytes = scratch_get(shards->scratch, piece, share->buffer, error);
+            const void *bytes = scratch_get(scratch_of(shards, shard), piece, share->buffer, error);
             at = bytes ? mempcpy(at, bytes, piece->length) : NULL;
         }
+        if (pieces)
+            scratch_release(scratch_of(shards, shard), (const ScratchPiece *)pieces->data,
+                            pieces->len);
     }
     return at != NULL;
 }

@@ -121,10 +121,10 @@ typedef struct {
     size_t rows;    /* that the visits read besides the records, which makes for more shares */
 } ShardVisitor;
 
-/* Visits every share, also an empty one, on all threads. */
+/* Visits every share, also an empty one, on all threads. The records are then gone. */
 bool shards_visit(const Shards *shards, const ShardVisitor *visitor, GError **error);
 
-/* Copies the records that other shards have in the share's range. */
+/* Moves out the records that other shards have in the share's range. */
 bool shards_gather(const Shards *shards, const ShardShare *share, void *records, GError **error);
 
 /* Empty slots for a hash table of the share's records, in its first spare memory. Sets *bits to the

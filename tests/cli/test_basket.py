@@ -6,6 +6,7 @@ import math
 import random
 from collections import Counter
 from fractions import Fraction
+from itertools import combinations
 
 import basket_twin as twins
 import pytest
@@ -226,3 +227,22 @@ def test_so_many_orders_that_threads_share_them(skep):
     expected = twins.itemsets(baskets, 25)
     assert {items: orders for items, (orders, _) in sets.items()} == expected
     assert set(rules) == set(twins.rules(expected, Fraction(1, 10)))
+
+
+def test_long_orders(skep):
+    generator = random.Random(4)
+    baskets = [set(generator.sample(range(150), generator.randrange(50))) for _ in range(2500)]
+    baskets = [{f"p{product}" for product in basket} for basket in baskets if basket]
+    skep.run("basket", write_baskets(skep, baskets), "--min-support", "0.04")
+    least = math.ceil(len(baskets) * Fraction(4, 100))
+    pairs = Counter(pair for basket in baskets for pair in combinations(sorted(basket), 2))
+    found = {items: orders for items, (orders, _) in stored(skep)[0].items() if len(items) > 1}
+    assert found == {pair: orders for pair, orders in pairs.items() if orders >= least} != {}
+
+
+def test_a_product_with_very_many_companions(skep):
+    generator = random.Random(5)
+    baskets = [{f"p{n}" for n in range(9) if generator.random() < 0.8} | {"q"} for _ in range(6000)]
+    skep.run("basket", write_baskets(skep, baskets), "--min-support", "0.3")
+    found = {items: orders for items, (orders, _) in stored(skep)[0].items()}
+    assert found == twins.itemsets(baskets, 1800)

@@ -9,6 +9,7 @@ SETUP = """create table t (a int, b int, c int);
     insert into t values (1, 2, null), (2, null, 0), (3, 1, 1), (null, 3, 2), (2, 2, 2);
     create temporary table nothing_yet (a int, b int, c int);"""
 COLUMNS = ["a", "b", "c"]
+LIKES = ["like", "not like"]
 
 
 def condition(rng, columns, depth):
@@ -130,6 +131,25 @@ def test_a_steps_column_with_no_nulls_is_not_asked_for_them(skep):
     plan = str(skep.json("note", "run", skep.write("n.md", step + explain))["results"]["plan"])
     assert "DuckDB SQL" in plan
     assert not any(word in plan for word in ("coalesce", "IS NOT NULL"))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [["a1", "a2"], ["a1", None], ["a+1", "a+2", "a"], ["a", "b@"], ["a" * 20, "a" * 20 + "@x"]],
+)
+def test_a_search_for_a_sign_in_a_steps_column(skep, texts):
+    values = ", ".join("null" if text is None else f"'{text}'" for text in texts)
+    step = f"```encode into=f columns=k\nselect 'k' as k, t from (select explode(array({values})) t) v\n```\n"
+    counts = ", ".join(
+        f"count(if(t {test} '%{sign}%', 1, null))" for sign in "+@a" for test in LIKES
+    )
+    skep.write("n.md", f"{step}```sql id=q export\nselect {counts} from f\n```\n")
+    skep.run("note", "run", "n.md", "--export", "out")
+    assert (skep.folder / "out/q.csv").read_text().splitlines()[1].split(",") == [
+        str(sum((sign in text) == wanted for text in texts if text is not None))
+        for sign in "+@a"
+        for wanted in (True, False)
+    ]
 
 
 def test_constants_and_unread_columns_leave_no_sql(skep):

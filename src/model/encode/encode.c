@@ -36,7 +36,8 @@ struct Encoder {
     Resources resources;
     Column *columns; /* of the output */
     int column_count;
-    Spool *rows, *counted;
+    Spool *rows;
+    ValueSpools table;
     IdentityKey key;
     GPtrArray *encoded; /* of EncodedColumn */
     Values *values;
@@ -85,7 +86,7 @@ void encoder_free(Encoder *encoder) {
     g_free(encoder->columns);
     g_ptr_array_unref(encoder->encoded);
     spool_free(encoder->rows);
-    spool_free(encoder->counted);
+    value_spools_clear(&encoder->table);
     values_free(encoder->values);
     scratch_free(encoder->queued);
     g_rw_lock_clear(&encoder->searching);
@@ -291,11 +292,9 @@ Encoder *encoder_new(const Resources *resources, const Column *columns, int coun
     g_mutex_init(&encoder->adding);
     encoder->key = identity_key_new();
     add_columns(encoder, columns, encodes);
-    Column value_columns[VALUE_COLUMNS];
-    values_describe(value_columns);
     encoder->rows = spool_new(resources, encoder->columns, count);
-    encoder->counted = spool_new(resources, value_columns, VALUE_COLUMNS);
-    encoder->values = values_new(resources, 0);
+    encoder->table = value_spools_new(resources);
+    encoder->values = values_new(encoder->table, 0);
     return encoder;
 }
 
@@ -321,7 +320,7 @@ static bool number_queue(Encoder *encoder, const EncodedColumn *column, Queue *q
     if (queue->pending_count > 0 && !flush_queue(encoder, queue, error))
         return false;
     g_auto(Dictionary) dictionary = {0};
-    g_autoptr(Values) values = values_new(&encoder->resources, encoder->last_number);
+    g_autoptr(Values) values = values_new(encoder->table, encoder->last_number);
     ValueWriter *writer = value_writer_new(values);
     Text texts[BATCH_ROWS];
     g_autofree Cells *cells = g_new(Cells, 1);
@@ -341,7 +340,7 @@ static bool number_queue(Encoder *encoder, const EncodedColumn *column, Queue *q
             !scratch_put(encoder->queued, cells->numbers, count * sizeof(int32_t), piece, error))
             return false;
     }
-    return values_finish(values, encoder->counted, error);
+    return values_finish(values, error);
 }
 
 static bool take_numbers(const Encoder *encoder, EncodedColumn *column, const Batch *batch,
@@ -385,7 +384,7 @@ bool encoder_finish(Encoder *encoder, Encoded *encoded, GError **error) {
         g_clear_pointer(&column->serials, serials_free);
         dictionary_clear(&column->dictionary);
     }
-    if (!values_finish(encoder->values, encoder->counted, error))
+    if (!values_finish(encoder->values, error))
         return false;
     g_clear_pointer(&encoder->values, values_free);
     for (guint i = 0; encoder->queued && i < encoder->encoded->len; i++) {
@@ -397,6 +396,6 @@ bool encoder_finish(Encoder *encoder, Encoded *encoded, GError **error) {
     if (encoder->queued && !complete_rows(encoder, error))
         return false;
     encoded->rows = spool_rows(g_steal_pointer(&encoder->rows));
-    encoded->dictionary = spool_rows(g_steal_pointer(&encoder->counted));
+    encoded->dictionary = value_spools_rows(&encoder->table);
     return true;
 }

@@ -3,7 +3,7 @@
 #include "base/cpu.h"
 #include "base/pages.h"
 
-enum { VALUE_NAME, VALUE_TEXT, VALUE_NUMBER, VALUE_COUNT };
+enum { VALUE_NAME, VALUE_TEXT, VALUE_NUMBER, TEXT_COLUMNS };
 
 /* Writers count in one of a few arrays, since sharing one would make each core wait for the others'
  * caches, and one for each could outgrow the dictionary. */
@@ -16,11 +16,10 @@ typedef struct {
 
 struct Values {
     int32_t last_before;
-    Column columns[VALUE_COLUMNS];
-    Spool *uncounted;
+    ValueSpools table;
+    const Column *columns; /* of its texts */
     GPtrArray *writers;
     Counter counters[MOST_COUNTERS];
-    Spool *counted; /* while they are added to it */
 };
 
 struct ValueWriter {
@@ -31,11 +30,23 @@ struct ValueWriter {
     size_t long_bytes;
 };
 
-void values_describe(Column columns[VALUE_COLUMNS]) {
-    columns[VALUE_NAME] = (Column){"column_name", type_of(TYPE_STRING), NULL};
-    columns[VALUE_TEXT] = (Column){"value", type_of(TYPE_STRING), NULL};
-    columns[VALUE_NUMBER] = (Column){"number", type_of(TYPE_INT), NULL};
-    columns[VALUE_COUNT] = (Column){"row_count", type_of(TYPE_BIGINT), NULL};
+ValueSpools value_spools_new(const Resources *resources) {
+    const Column texts[] = {[VALUE_NAME] = {"column_name", type_of(TYPE_STRING), NULL},
+                            [VALUE_TEXT] = {"value", type_of(TYPE_STRING), NULL},
+                            [VALUE_NUMBER] = {"number", type_of(TYPE_INT), NULL}};
+    return (ValueSpools){
+        spool_new(resources, texts, TEXT_COLUMNS),
+        spool_new(resources, &(Column){"row_count", type_of(TYPE_BIGINT), NULL}, 1)};
+}
+
+void value_spools_clear(ValueSpools *table) {
+    g_clear_pointer(&table->texts, spool_free);
+    g_clear_pointer(&table->counts, spool_free);
+}
+
+RowSource *value_spools_rows(ValueSpools *table) {
+    spool_widen(table->texts, g_steal_pointer(&table->counts));
+    return spool_rows(g_steal_pointer(&table->texts));
 }
 
 static void value_writer_free(void *data) {
@@ -45,11 +56,11 @@ static void value_writer_free(void *data) {
     g_free(writer);
 }
 
-Values *values_new(const Resources *resources, int32_t last_number) {
+Values *values_new(ValueSpools table, int32_t last_number) {
     Values *values = g_new0(Values, 1);
     values->last_before = last_number;
-    values_describe(values->columns);
-    values->uncounted = spool_new(resources, values->columns, VALUE_COUNT);
+    values->table = table;
+    values->columns = spool_rows(table.texts)->columns;
     values->writers = g_ptr_array_new_with_free_func(value_writer_free);
     for (int i = 0; i < MOST_COUNTERS; i++)
         g_mutex_init(&values->counters[i].lock);
@@ -63,7 +74,6 @@ void values_free(Values *values) {
         g_mutex_clear(&values->counters[i].lock);
         pages_clear(&values->counters[i].counts);
     }
-    spool_free(values->uncounted);
     g_ptr_array_unref(values->writers);
     g_free(values);
 }
@@ -72,13 +82,13 @@ ValueWriter *value_writer_new(Values *values) {
     ValueWriter *writer = g_new(ValueWriter, 1);
     *writer =
         (ValueWriter){values, &values->counters[values->writers->len % MOST_COUNTERS],
-                      batch_new(values->columns, VALUE_COUNT), g_string_chunk_new(1 << 15), 0};
+                      batch_new(values->columns, TEXT_COLUMNS), g_string_chunk_new(1 << 15), 0};
     g_ptr_array_add(values->writers, writer);
     return writer;
 }
 
 static bool flush(ValueWriter *writer, GError **error) {
-    bool done = spool_add(writer->values->uncounted, writer->batch, 0, error);
+    bool done = spool_add(writer->values->table.texts, writer->batch, 0, error);
     batch_reset(writer->batch);
     g_string_chunk_clear(writer->long_texts);
     writer->long_bytes = 0;
@@ -122,9 +132,8 @@ size_t values_bytes_each(void) {
     return MIN(cpu_threads(), MOST_COUNTERS) * sizeof(int64_t);
 }
 
-static bool add_counts(void *data, const Batch *batch, GError **error) {
-    const Values *values = data;
-    const int32_t *numbers = batch->vectors[VALUE_NUMBER].values;
+static bool add_counts(const Values *values, const Batch *batch, GError **error) {
+    const int32_t *numbers = batch->vectors[0].values;
     int64_t counts[BATCH_ROWS] = {0};
     for (const Counter *counter = values->counters; counter < values->counters + MOST_COUNTERS;
          counter++)
@@ -133,16 +142,21 @@ static bool add_counts(void *data, const Batch *batch, GError **error) {
                 counter->counts.size / sizeof *counts)
                 counts[row] +=
                     ((const int64_t *)counter->counts.start)[numbers[row] - values->last_before];
-    Vector vectors[VALUE_COLUMNS] = {
-        [VALUE_COUNT] = {values->columns[VALUE_COUNT].type, counts, NULL}};
-    memcpy(vectors, batch->vectors, VALUE_COUNT * sizeof *vectors);
-    return spool_add(values->counted, &(Batch){vectors, VALUE_COLUMNS, batch->row_count}, 0, error);
+    Vector vector = {type_of(TYPE_BIGINT), counts, NULL};
+    return spool_add(values->table.counts, &(Batch){&vector, 1, batch->row_count}, 0, error);
 }
 
-bool values_finish(Values *values, Spool *rows, GError **error) {
+bool values_finish(Values *values, GError **error) {
     for (guint i = 0; i < values->writers->len; i++)
         if (!flush(values->writers->pdata[i], error))
             return false;
-    values->counted = rows;
-    return rows_each_batch(spool_rows(values->uncounted), add_counts, values, error);
+    const RowSource *texts = spool_rows(values->table.texts);
+    g_autoptr(Batch) numbers = batch_new(&texts->columns[VALUE_NUMBER], 1);
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    for (size_t i = spool_batch_count(values->table.counts);
+         i < spool_batch_count(values->table.texts); i++)
+        if (!spool_read(texts, i, (int[]){VALUE_NUMBER}, numbers, buffer, error) ||
+            !add_counts(values, numbers, error))
+            return false;
+    return true;
 }

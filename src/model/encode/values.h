@@ -3,14 +3,21 @@
 
 #include "base/spool.h"
 
-/* column_name, value, number and row_count. */
-enum { VALUE_COLUMNS = 4 };
-void values_describe(Column columns[VALUE_COLUMNS]);
+/* The table of them: column_name, value and number, and beside those row_count. */
+typedef struct {
+    Spool *texts, *counts;
+} ValueSpools;
+
+ValueSpools value_spools_new(const Resources *resources);
+void value_spools_clear(ValueSpools *table);
+
+/* Leaves the table empty. */
+RowSource *value_spools_rows(ValueSpools *table);
 
 typedef struct Values Values;
 
-/* Their numbers come after `last_number`. */
-Values *values_new(const Resources *resources, int32_t last_number);
+/* Their numbers come after `last_number`. Only one at a time may fill a table. */
+Values *values_new(ValueSpools table, int32_t last_number);
 void values_free(Values *values);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Values, values_free)
 
@@ -29,5 +36,5 @@ bool value_writer_count(ValueWriter *writer, const int32_t *numbers, int count, 
 /* The memory that counting takes for each value. */
 size_t values_bytes_each(void);
 
-/* Adds a row for each value to a spool of those columns. */
-bool values_finish(Values *values, Spool *rows, GError **error);
+/* Completes their rows of the table. */
+bool values_finish(Values *values, GError **error);

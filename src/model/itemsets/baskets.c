@@ -62,7 +62,8 @@ static bool add_lines(void *writer, const Batch *batch, GError **error) {
     }
     runs[run_count].length = count;
     Chunk *chunk = scratch_reserve(reader->scratch,
-                                   sizeof *chunk + run_count * sizeof(Run) + count * sizeof *kept);
+                                   sizeof *chunk + run_count * sizeof(Run) + count * sizeof *kept,
+                                   &(ScratchPiece){0});
     if (!chunk)
         return refuse_lines(reader, error);
     chunk->run_count = run_count;

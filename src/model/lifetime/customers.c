@@ -138,14 +138,26 @@ void customers_clear(Customers *customers) {
     g_clear_pointer(&customers->pieces, g_array_unref);
 }
 
-bool customers_visit(const Customers *customers, int share, int shares, CustomerVisitor *visit,
-                     void *data, GError **error) {
+static bool visit_pieces(const Customers *customers, int share, int shares, bool releases,
+                         CustomerVisitor *visit, void *data, GError **error) {
     g_autoptr(GString) buffer = g_string_new(NULL);
     for (guint i = share; i < customers->pieces->len; i += shares) {
         const ScratchPiece *piece = &g_array_index(customers->pieces, ScratchPiece, i);
         const Customer *some = scratch_get(customers->scratch, piece, buffer, error);
         if (!some || !visit(data, some, (int)(piece->length / sizeof *some), error))
             return false;
+        if (releases)
+            scratch_release(customers->scratch, piece, 1);
     }
     return true;
+}
+
+bool customers_visit(const Customers *customers, CustomerVisitor *visit, void *data,
+                     GError **error) {
+    return visit_pieces(customers, 0, 1, false, visit, data, error);
+}
+
+bool customers_take(const Customers *customers, int share, int shares, CustomerVisitor *visit,
+                    void *data, GError **error) {
+    return visit_pieces(customers, share, shares, true, visit, data, error);
 }

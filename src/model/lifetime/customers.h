@@ -40,6 +40,9 @@ enum { PIECE_CUSTOMERS = 512 };
 /* Takes up to that many. */
 typedef bool CustomerVisitor(void *data, const Customer *customers, int count, GError **error);
 
-/* Visits one of so many shares of them. */
-bool customers_visit(const Customers *customers, int share, int shares, CustomerVisitor *visit,
-                     void *data, GError **error);
+bool customers_visit(const Customers *customers, CustomerVisitor *visit, void *data,
+                     GError **error);
+
+/* Visits one of so many shares of them for the last time, and frees their memory on the way. */
+bool customers_take(const Customers *customers, int share, int shares, CustomerVisitor *visit,
+                    void *data, GError **error);

@@ -73,15 +73,16 @@ static bool fit_purchases(const Context *context, Forecast *forecast, GError **e
 
 bool forecast_fit(const Context *context, const Customers *customers, Forecast *forecast,
                   GError **error) {
-    if (!customers_visit(customers, 0, 1, count_customers, forecast, error))
+    if (!customers_visit(customers, count_customers, forecast, error))
         return false;
     bool is_given = forecast->parameters[0] > 0;
     forecast->is_fitted = is_given ? forecast->customers : forecast->repeaters >= FEWEST_REPEATERS;
     if (!forecast->is_fitted)
         return true;
     double mean = (double)forecast->spends / MILLION / (double)MAX(forecast->repeaters, 1);
-    return fit_purchases(context, forecast, error) &&
-           spend_fit(context, &forecast->spend_counts, mean, &forecast->spend, error);
+    /* The fit that other threads can help with comes last. */
+    return spend_fit(context, &forecast->spend_counts, mean, &forecast->spend, error) &&
+           fit_purchases(context, forecast, error);
 }
 
 double forecast_mean_spent(const Forecast *forecast) {

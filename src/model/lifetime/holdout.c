@@ -45,5 +45,5 @@ bool holdout_test(const Context *context, const Customers *customers, Forecast *
                   HoldoutGroup groups[HOLDOUT_GROUPS], GError **error) {
     return forecast_fit(context, customers, forecast, error) &&
            (!forecast->is_fitted ||
-            customers_visit(customers, 0, 1, test_customers, &(Test){forecast, groups}, error));
+            customers_visit(customers, test_customers, &(Test){forecast, groups}, error));
 }

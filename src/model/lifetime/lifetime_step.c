@@ -106,7 +106,7 @@ static bool list_customers(LifetimeStep *step, const Customers *customers, GErro
     for (int share = 0; share < shares; share++) {
         Listing listing = {&step->forecasts[AT_END], step_table_writer(step->customers), 0};
         g_autoptr(GError) failure = NULL;
-        customers_visit(customers, share, shares, write_customers, &listing, &failure);
+        customers_take(customers, share, shares, write_customers, &listing, &failure);
 #pragma omp critical(lifetime_listed)
         {
             step->without_purchases += listing.without_purchases;
