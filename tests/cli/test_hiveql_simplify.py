@@ -139,7 +139,8 @@ def test_a_steps_column_with_no_nulls_is_not_asked_for_them(skep):
 )
 def test_a_search_for_a_sign_in_a_steps_column(skep, texts):
     values = ", ".join("null" if text is None else f"'{text}'" for text in texts)
-    step = f"```encode into=f columns=k\nselect 'k' as k, t from (select explode(array({values})) t) v\n```\n"
+    rows = f"select 'k' as k, t from (select explode(array({values})) t) v"
+    step = f"```encode into=f columns=k\n{rows}\n```\n"
     counts = ", ".join(
         f"count(if(t {test} '%{sign}%', 1, null))" for sign in "+@a" for test in LIKES
     )

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 from analysis_twins import table
-from shop_steps import EXPORTS, revenue, written
+from shop_steps import EXPORTS, choices, revenue, revenue_of, written
 from workbooks import xlsx
 
 VENDORS = EXPORTS / "vendors"
@@ -142,10 +142,12 @@ def test_a_short_row_may_lack_its_customer(skep):
     [
         ("airbnb.csv", 250, 2, 2),
         ("amazon-report.txt", 50, 2, 2),
+        ("doordash.csv", 41, 2, None),
         ("douyin.csv", 48, 2, None),
         ("ebay-orders.csv", 68, 2, 2),
         ("etsy.csv", 38, 4, 3),
         ("etsy-statement.csv", 37, 2, None),
+        ("flipdish.csv", 14.5, 2, None),
         ("loyverse.csv", 9.5, 1, 1),
         ("opencollective-legacy.csv", 25, 3, 2),
         ("paypal-personal.csv", 25, 1, 1),
@@ -158,12 +160,49 @@ def test_a_short_row_may_lack_its_customer(skep):
         ("taobao-items.csv", 96, 3, None),
         ("tiktok.csv", 56, 2, 2),
         ("toast-items.csv", 18, 1, None),
+        ("uber-eats.csv", 42.5, 2, None),
         ("venmo.csv", 50, 2, 2),
     ],
 )
 def test_a_vendors_export(skep, name, paid, orders, customers):
     report = skep.json("retail", VENDORS / name)
     assert table(report, "figures", "revenue transactions customers") == [(paid, orders, customers)]
+
+
+def test_a_total_on_each_of_a_customers_tickets_is_asked_about(skep):
+    tickets = [(1, "Jazz", 12.5)] * 2 + [(2, "Folk", 8.25)] * 3 + [(3, "Jazz", 12.5)] * 2
+    rows = ";".join(",".join(map(str, ticket)) for ticket in tickets)
+    commands = choices(skep.fails("retail", written(skep, "order,item,total", rows)))
+    assert [revenue_of(skep, command) for command in commands] == [33.25, 74.75]
+
+
+def test_orders_of_several_kinds_of_ticket_show_that_a_total_is_each_lines(skep):
+    pairs = [f"{n},Jazz,{n}.5" for n in range(1, 21) for _ in range(2)]
+    mixed = [f"{n},{item}" for n in (31, 32, 33) for item in ("Jazz,2.5", "Folk,4.5")]
+    assert revenue(skep, written(skep, "order,item,total", ";".join(pairs + mixed))) == 440 + 21
+
+
+def test_an_invoice_counts_as_far_as_it_is_paid(skep):
+    header = "Order No,Invoice No,Total Amount,Received/Paid Amount,Balance Due,Payment Status"
+    path = written(skep, header, ",1,10.5,10.5,0,Paid;,2,20,5,15,Partial;,3,7,0,7,Unpaid")
+    report = skep.json("retail", path)
+    assert table(report, "figures", "revenue transactions") == [(15.5, 2)]
+    assert "order = Invoice No" in str(report)
+
+
+def test_subtotals_under_longer_chinese_labels_are_skipped(skep):
+    month = "2024-01-15,茶,5\n,茶类月合计,5\n,月合计,5\n"
+    path = skep.write("a.csv", "日期,商品名称,金额\n" + month * 6)
+    assert revenue(skep, path) == 30
+
+
+def test_a_half_of_the_day_may_come_before_the_clock(skep):
+    times = ["2010/10/14 p.m. 11:25:58.", "2010/10/15 a.m. 09:05:00."]
+    rows = "".join(f"{time},10/17/10,15:00,18.5\n" for time in times)
+    path = skep.write("a.csv", "CREATE_DATE,PLAY_DATE,PLAY_TIME,PRICE\n" + rows)
+    assert "PLAY_TIME" not in skep.run("retail", path).stdout
+    days = skep.rows("select purchase_date from retail.transaction_details order by 1")
+    assert days == [["2010-10-14"], ["2010-10-15"]]
 
 
 def test_what_a_status_says(skep):

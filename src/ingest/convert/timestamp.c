@@ -240,9 +240,13 @@ static bool starts_clock(const Parts *parts, Number number) {
     if (*parts->at == ':')
         return true;
     size_t length;
-    const DateWord *word = find_word(parts->at + (*parts->at == ' '), &length);
-    return word && (word->kind == WORD_HOUR ||
-                    (word->kind == WORD_HALF_DAY && g_ascii_isalpha(*word->text)));
+    const char *next = parts->at + (*parts->at == ' ');
+    const DateWord *word = find_word(next, &length);
+    if (!word || word->kind != WORD_HALF_DAY)
+        return word && word->kind == WORD_HOUR;
+    /* In "14 p.m. 11:25" the clock is still to come. */
+    return g_ascii_isalpha(*word->text) &&
+           next[length + strspn(next + length, ". " G_CSET_DIGITS)] != ':';
 }
 
 static bool take_digits(Parts *parts) {

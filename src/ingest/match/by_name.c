@@ -61,7 +61,8 @@ static int rank_heading(Arena *arena, const Role *role, const char *own, const D
         rank = RANK_BY_VALUES;
     if (rank == NO_RANK || rivals_outdo(role, file, heading))
         return NO_RANK;
-    bool empty = position < file->structure->headings.count && !role_is_id(role) &&
+    bool empty = position < file->structure->headings.count &&
+                 (!role_is_id(role) || role->names == NAMES_ORDER) &&
                  column_is_mostly_empty(file, heading);
     return rank + (values_are_ruined(role, heading)          ? RANK_RUINED
                    : empty || values_are_poor(role, heading) ? RANK_POOR
@@ -176,6 +177,30 @@ static Doubt keep_one_table(const Contest *contest) {
     return (Doubt){rival >= 0 ? date : -1, best, rival};
 }
 
+/* Beside "Show date", "Show time" is the time of that date and of no other. */
+static bool is_of_another_date(const DataFile *file, int time, int date) {
+    const char *key = file_heading(file, time)->key;
+    int length = (int)(strlen(key) - strlen("time"));
+    if (length <= 0 || !g_str_has_suffix(key, "time"))
+        return false;
+    g_autofree char *own = g_strdup_printf("%.*sdate", length, key);
+    bool found = false;
+    LIST_EACH (Heading, heading, file->headings)
+        found |= g_str_equal(heading->key, own);
+    return found && !g_str_equal(file_heading(file, date)->key, own);
+}
+
+static void drop_other_times(const Contest *contest, const bool *decided) {
+    const Role *roles = contest->spec->roles;
+    int *positions = contest->positions;
+    for (int time = 0; time < contest->spec->role_count; time++)
+        for (int date = 0; date < contest->spec->role_count; date++)
+            if (roles[time].kind == ROLE_TIME && roles[date].kind == ROLE_DATE && !decided[time] &&
+                positions[time] >= 0 && positions[date] >= 0 &&
+                is_of_another_date(contest->file, positions[time], positions[date]))
+                positions[time] = -1;
+}
+
 Doubt match_by_name(const InputSpec *spec, const DataFile *file, const bool *decided,
                     int *positions) {
     g_autoptr(Arena) arena = arena_new();
@@ -196,6 +221,7 @@ Doubt match_by_name(const InputSpec *spec, const DataFile *file, const bool *dec
         if (best.second >= 0)
             doubts[doubt_count++] = best;
     }
+    drop_other_times(&contest, decided);
     if (of_tables.role >= 0)
         return of_tables;
     for (int i = 0; i < doubt_count; i++)

@@ -211,7 +211,7 @@ const NamePattern name_patterns[] = {
 
     {NAMES_ORDER, "\\border ?" ID "$|^id order$|订单(号|编号|id)$", "purchase|merchant|line|item|parent|customer|子|商[家户]|物流|快递|仓库"},
     {NAMES_ORDER, "\\b(transaction|trans|txn|invoice|inv|receipt|rcp?t|bill|ticket|check|sales?|payment) ?" ID "$|(交易|销售|零售|流水)单?(号|编号)$|单据(号|编号)$", "line|item|type|parent|reference"},
-    {NAMES_ORDER, "^(o|or|ord) " ID "$", NULL},
+    {NAMES_ORDER, "^(o|or|ord|vch) " ID "$", NULL},
 
     {NAMES_STORE, "\\b(store|shop|branch|outlet|restaurant) ?(" ID "|name|location)$|(门店|店铺)", "type|size|类型|优惠|折|额|费|数|评"},
 

@@ -113,6 +113,10 @@ static bool amount_is_outdone(const DataFile *file, const Heading *heading) {
         has_heading(file, "^change( due| given| amount)?$|找零") &&
         has_other(file, heading, "^(grand )?total( amount| price)?$|应[收付]"))
         return true;
+    /* An invoice may be paid in part. */
+    if (names_match(name, PLAIN_AMOUNT) && has_heading(file, "^(balance|amount) due$") &&
+        has_other(file, heading, "^(received |paid )+amount$|^amount (received|paid)$"))
+        return true;
     /* What is due is after the discounts that an order's amount still includes. */
     if (names_match(name, "^订单金额$") && has_other(file, heading, "^应付金额$"))
         return true;

@@ -84,9 +84,14 @@ bool cell_names_total(Field cell) {
         cell.length -= 3;
     else if (cell.bytes[cell.length - 1] == ':')
         cell.length--;
-    for (size_t i = 0; i < G_N_ELEMENTS(total_words); i++)
-        if (equals(cell, total_words[i]))
+    /* In Chinese the word also ends a longer label, as in "3月合计". */
+    for (size_t i = 0; i < G_N_ELEMENTS(total_words); i++) {
+        uint32_t length = g_ascii_isalpha(*total_words[i])
+                              ? cell.length
+                              : MIN(strlen(total_words[i]), cell.length);
+        if (equals((Field){cell.bytes + cell.length - length, length}, total_words[i]))
             return true;
+    }
     return false;
 }
 
