@@ -29,6 +29,10 @@ struct RowSource {
 
     /* NULL when nothing is known without a scan. */
     Holds (*holds)(const RowSource *source, int column);
+
+    /* Lets the next scan free the rows as it reads them, and makes any later one fail. May be NULL.
+     */
+    void (*expect_last_scan)(RowSource *source);
 };
 
 static inline Holds rows_hold(const RowSource *rows, int column) {

@@ -17,6 +17,12 @@ static Holds column_holds(const RowSource *source, int column) {
     return rows ? rows_hold(rows, column) : HOLDS_ANY;
 }
 
+static void expect_last_scan(RowSource *source) {
+    RowSource *rows = ((SharedRows *)source)->rows;
+    if (rows && rows->expect_last_scan)
+        rows->expect_last_scan(rows);
+}
+
 static void clear(void *shared) {
     row_source_free(((SharedRows *)shared)->rows);
 }
@@ -32,6 +38,7 @@ RowSource *rows_share(RowSource **rows) {
         shared->source.scan_open = open_scan;
         shared->source.free = release;
         shared->source.holds = column_holds;
+        shared->source.expect_last_scan = expect_last_scan;
         *rows = &shared->source;
     }
     return g_atomic_rc_box_acquire(*rows);

@@ -17,7 +17,9 @@ struct Spool {
     Scratch *scratch;
     RowSink sink;
     int own_columns;
-    Spool *beside; /* has the columns after those, or is NULL */
+    Spool *beside;     /* has the columns after those, or is NULL */
+    bool is_last_scan; /* the next, or the one that is open */
+    atomic_bool is_used_up;
 
     GMutex lock;     /* guards the rest, and the number of rows */
     GArray *batches; /* of PackedBatch */
@@ -113,13 +115,18 @@ typedef struct {
 
 typedef struct {
     SpoolScan *scan;
-    GString *buffers[2]; /* for the spool, and the one beside it */
+    GString *buffers[2];      /* for the spool, and the one beside it */
+    const ScratchPiece *last; /* that it has read, if this is the last scan */
 } SpoolReader;
 
-static void *open_scan(RowSource *source, const int *columns, int count,
-                       GError **error G_GNUC_UNUSED) {
+static void *open_scan(RowSource *source, const int *columns, int count, GError **error) {
+    Spool *spool = (Spool *)source;
+    if (spool->is_last_scan && atomic_exchange(&spool->is_used_up, true)) {
+        error_set(error, "a step's query reads the table that the step drops more than once");
+        return NULL;
+    }
     SpoolScan *scan = g_malloc0(sizeof *scan + count * sizeof *columns);
-    scan->spool = (const Spool *)source;
+    scan->spool = spool;
     for (int i = 0; i < count; i++)
         scan->columns[i] = columns[i];
     return scan;
@@ -127,7 +134,7 @@ static void *open_scan(RowSource *source, const int *columns, int count,
 
 static void *open_reader(void *scan) {
     SpoolReader *reader = g_new(SpoolReader, 1);
-    *reader = (SpoolReader){scan, {g_string_new(NULL), g_string_new(NULL)}};
+    *reader = (SpoolReader){scan, {g_string_new(NULL), g_string_new(NULL)}, NULL};
     return reader;
 }
 
@@ -140,9 +147,13 @@ static void close_reader(void *reader) {
 static bool read_rows(void *data, Batch *batch, GError **error) {
     SpoolReader *reader = data;
     const Spool *spool = reader->scan->spool;
+    if (reader->last)
+        scratch_release(spool->scratch, g_steal_pointer(&reader->last), 1);
     unsigned number = atomic_fetch_add(&reader->scan->next, 1);
     if (number >= spool->batches->len)
         return true;
+    if (spool->is_last_scan)
+        reader->last = &g_array_index(spool->batches, PackedBatch, number).piece;
     batch->row_count = g_array_index(spool->batches, PackedBatch, number).row_count;
     const void *bytes[2] = {0};
     for (int i = 0; i < batch->vector_count; i++) {
@@ -168,6 +179,10 @@ static Holds column_holds(const RowSource *source, int column) {
                                        : spool->beside->holds[column - spool->own_columns];
 }
 
+static void expect_last_scan(RowSource *source) {
+    ((Spool *)source)->is_last_scan = true;
+}
+
 static int compare_ranks(const void *left, const void *right) {
     int64_t a = ((const PackedBatch *)left)->rank, b = ((const PackedBatch *)right)->rank;
     return (a > b) - (a < b);
@@ -183,6 +198,7 @@ RowSource *spool_rows(Spool *spool) {
     source->read = read_rows;
     source->free = free_source;
     source->holds = column_holds;
+    source->expect_last_scan = expect_last_scan;
     return source;
 }
 

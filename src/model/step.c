@@ -7,6 +7,7 @@
 #include "model/kmeans/kmeans_step.h"
 #include "model/lifetime/lifetime_step.h"
 #include "model/lookup/lookup_step.h"
+#include "model/operator.h"
 #include "model/rollup/rollup_step.h"
 #include "model/subgroups/subgroups_step.h"
 #include "model/timeline/timeline_step.h"
@@ -21,12 +22,12 @@ static const ModelStep steps[] = {
     {"lookup", lookup_step, "looked_up", SETTINGS("from", "engine")},
     {"rollup", rollup_step, "rolled_up", SETTINGS("by", "min", "max", "engine")},
     {"subgroups", subgroups_step, "subgroups",
-     SETTINGS("id", "by", "order", "sum", "number", "engine")},
+     SETTINGS("id", "by", "order", "sum", "number", "drops", "engine")},
     {"timeline", timeline_step, "timeline", SETTINGS("engine")},
     {"lifetime", lifetime_step, "lifetime",
      SETTINGS("model", "horizon", "end", "cut", "parameters")},
     {"itemsets", itemsets_step, "itemsets", SETTINGS("support", "confidence", "oversized")},
-    {"funnel", funnel_step, "funnel", SETTINGS("steps", "window", "end", "period")},
+    {"funnel", funnel_step, "funnel", SETTINGS("steps", "window", "end", "period", "drops")},
 };
 
 const ModelStep *step_find(const char *name) {
@@ -43,6 +44,32 @@ char *step_names(void) {
     return g_string_free(names, FALSE);
 }
 
+static bool run_statement(const StepCall *call, const char *statement, GError **error) {
+    return session_fetch(call->session, call->arena, statement, NULL, error);
+}
+
+static bool check_name(const char *setting, const char *name, GError **error) {
+    return g_regex_match_simple("^[a-z_][a-z0-9_]*\\z", name, 0, 0) ||
+           error_set(error, "%s takes a plain lower-case name, not \"%s\"", setting, name);
+}
+
+/* The step's results take the table's memory while it is read. */
+static bool run_and_drop(const ModelStep *step, const StepCall *call, const char *table,
+                         GError **error) {
+    if (g_str_equal(table, call->into))
+        return error_set(error, "into and drops cannot both name %s", table);
+    Engine *engine = session_engine(call->session);
+    g_autoptr(RowSource) rows = operator_runs_in_hiveql(call) ? NULL : engine->share(engine, table);
+    if (rows)
+        rows->expect_last_scan(rows);
+    const char *drop = arena_printf(call->arena, "drop table `%s`", table);
+    if (step->run(call, error))
+        return run_statement(call, drop, error);
+    if (rows) /* some of them may be gone */
+        run_statement(call, drop, NULL);
+    return false;
+}
+
 bool step_run(const ModelStep *step, Session *session, const Source *block, List settings,
               GError **error) {
     g_autoptr(Arena) arena = arena_new();
@@ -50,14 +77,17 @@ bool step_run(const ModelStep *step, Session *session, const Source *block, List
                      .arena = arena,
                      .settings = settings,
                      .into = property_get(settings, "into") ?: step->default_into};
-    if (!g_regex_match_simple("^[a-z_][a-z0-9_]*\\z", call.into, 0, 0))
-        return error_set(error, "into takes a plain lower-case name, not \"%s\"", call.into);
+    const char *dropped =
+        g_strv_contains(step->settings, "drops") ? property_get(settings, "drops") : NULL;
+    if (!check_name("into", call.into, error) || (dropped && !check_name("drops", dropped, error)))
+        return false;
     List statements = script_split(arena, block);
     if (statements.count != 1)
         return source_error(error, block, (Span){0, 0}, "a %s block holds one query", step->name);
     call.query =
         variables_substitute(arena, session_variables(session), statements.items[0], error);
-    return call.query && step->run(&call, error);
+    return call.query &&
+           (dropped ? run_and_drop(step, &call, dropped, error) : step->run(&call, error));
 }
 
 bool step_integer(const StepCall *call, const char *name, int64_t least, int64_t most,
@@ -66,10 +96,6 @@ bool step_integer(const StepCall *call, const char *name, int64_t least, int64_t
     return !text || !*text || g_ascii_string_to_signed(text, 10, least, most, value, NULL) ||
            error_set(error, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"",
                      name, least, most, text);
-}
-
-static bool run_statement(const StepCall *call, const char *statement, GError **error) {
-    return session_fetch(call->session, call->arena, statement, NULL, error);
 }
 
 /* DROP TABLE would take a stored table if no temporary one hid it, so it runs only after CREATE

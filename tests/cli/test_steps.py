@@ -292,6 +292,32 @@ def test_a_query_that_does_not_suit_its_step_is_named(skep, block, message):
     assert message in found
 
 
+def dropping(skep, query, setting=""):
+    """A note whose second step drops the table of the first, which is several slabs large."""
+    rows = "select concat('order ', n div 2, repeat('x', 40)) as id, 'k' as k, n from"
+    numbers = "(select posexplode(split(space(299999), ' ')) as (n, blank)) v"
+    blocks = [
+        f"encode into=e columns=k\n{rows} {numbers}",
+        f"subgroups into=s id=id by=k order=n sum=n drops=e {setting}\n{query}",
+        "sql id=q export\nselect count(distinct id), sum(others_n), sum(int(is_first)) from s",
+        "sql id=left export\nshow tables 'e'",
+    ]
+    return skep.write("n.md", "".join(f"```{block}\n```\n" for block in blocks))
+
+
+@pytest.mark.parametrize("setting", ENGINES)
+def test_a_step_drops_a_table_once_it_has_read_all_of_it(skep, setting):
+    skep.run("note", "run", dropping(skep, "select * from e", setting), "--export", "out")
+    figures, tables = ((skep.folder / f"out/{name}.csv").read_text() for name in ("q", "left"))
+    assert figures.splitlines()[1:] == [f"150000,{sum(range(300000))},150000"]
+    assert tables.splitlines()[1:] == []
+
+
+def test_a_table_that_a_step_drops_cannot_be_read_twice(skep):
+    note = dropping(skep, "select * from e where n < 9 union all select * from e")
+    assert "more than once" in skep.fails("note", "run", note)
+
+
 @pytest.mark.parametrize("amount", ["9000000000000000000L", "cast(9e15 as decimal(18, 2))"])
 def test_a_sum_that_is_too_large_is_an_error(skep, amount):
     skep.write(

@@ -228,7 +228,6 @@ RowSource *typed_read_input(const Context *context, TypedFile *file, const FileP
                                  open_reader,
                                  close_reader,
                                  read_rows,
-                                 free_source,
-                                 NULL};
+                                 .free = free_source};
     return &source->source;
 }

@@ -351,7 +351,7 @@ RowSource *typed_read_table(const Decoder *decoder, const TableRead *read, GErro
     *source =
         (TypedSource){{column_array(read->arena, all), all.count,
                        bytes / BYTES_PER_VALUE / MAX(read->table->columns.count, 1), open_scan,
-                       close_scan, open_reader, close_reader, read_rows, free_source, NULL},
+                       close_scan, open_reader, close_reader, read_rows, .free = free_source},
                       decoder,
                       *read,
                       deltas,

@@ -105,8 +105,9 @@ static void free_source(RowSource *rows) {
 RowSource *table_source_new(Session *session, const DataFile *file) {
     int count = file->structure->headings.count;
     TableSource *table = g_malloc(sizeof *table + (count + 1) * sizeof(Column));
-    table->source = (RowSource){table->columns, count + 1,    0,         open_scan,   close_scan,
-                                open_reader,    close_reader, read_rows, free_source, NULL};
+    table->source =
+        (RowSource){table->columns, count + 1,    0,         open_scan,          close_scan,
+                    open_reader,    close_reader, read_rows, .free = free_source};
     table->parent = session;
     table->file = file;
     for (int i = 0; i < count; i++)

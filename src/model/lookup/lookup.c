@@ -115,7 +115,7 @@ RowSource *lookup_rows(RowSource *rows, int key, LookupTable *table, const Colum
     }
     LookupRows *lookup = ARENA_NEW(arena, LookupRows);
     *lookup = (LookupRows){{columns, own + count, rows->estimated_rows, open_scan, close_scan,
-                            open_reader, close_reader, read_rows, free_rows, column_holds},
+                            open_reader, close_reader, read_rows, free_rows, .holds = column_holds},
                            arena,
                            rows,
                            key,

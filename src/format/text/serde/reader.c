@@ -335,8 +335,9 @@ RowSource *serde_read_table(const TableRead *read, GError **error) {
     const Column *columns = column_array(arena, all);
 
     int64_t rows = bytes / BYTES_PER_FIELD / MAX(table->columns.count, 1);
-    source->source = (RowSource){columns,     all.count,    rows,      open_scan,   close_scan,
-                                 open_reader, close_reader, read_rows, free_source, NULL};
+    source->source =
+        (RowSource){columns,     all.count,    rows,      open_scan,          close_scan,
+                    open_reader, close_reader, read_rows, .free = free_source};
     source->context = read->context;
     source->warnings = read->warnings;
     source->table = table;
