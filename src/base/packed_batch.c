@@ -1,6 +1,7 @@
 /* A column takes no room when it is all NULL, has one value, or counts up as line numbers do.
- * Integers take as many bytes as their distance from the least needs. Text leaves out what the row
- * before has said: ids come in order, or on several rows, and fresh memory costs more than this. */
+ * Integers take as many bytes as their distance from the least needs, in whole cents or seconds
+ * where they are such. Text leaves out what the row before has said: ids come in order, or on
+ * several rows, and fresh memory costs more than this. */
 #include "base/packed_batch.h"
 
 #include "base/cpu.h"
@@ -18,6 +19,7 @@ typedef enum {
 typedef struct {
     uint8_t packing, width;
     bool has_nulls, counts_up;
+    uint32_t unit; /* of narrowed integers, if it is not 1 */
     int64_t least; /* of integers that are narrowed, or of a series */
     size_t start;
 } PackedColumn;
@@ -93,6 +95,35 @@ CPU_CLONES static size_t measure(const Vector *vector, size_t width, int count,
     return spread >> 32 ? 8 : spread >> 16 ? 4 : spread >> 8 ? 2 : 1;
 }
 
+/* Packs distances of four bytes in two, if they are all multiples of the unit and few enough. */
+static inline bool divide(uint16_t *to, const uint32_t *distances, int count, uint32_t unit) {
+    uint32_t faults = 0;
+#pragma omp simd reduction(| : faults)
+    for (int row = 0; row < count; row++) {
+        to[row] = (uint16_t)(distances[row] / unit);
+        faults |= to[row] * unit ^ distances[row];
+    }
+    return !faults;
+}
+
+/* Money has four places and time has six, but most is in cents and seconds. A few rows tell. */
+CPU_CLONES static void shorten(GString *out, int count, PackedColumn *column) {
+    enum { CENT = 100, SECOND = 1000000, FEW_ROWS = 16 };
+    size_t start = out->len - ((size_t)count * sizeof(uint32_t) + 7) / 8 * 8;
+    const uint32_t *distances = (const uint32_t *)(out->str + start);
+    uint16_t units[BATCH_ROWS];
+    int few = MIN(count, FEW_ROWS);
+    column->unit =
+        divide(units, distances, few, SECOND) && divide(units, distances, count, SECOND) ? SECOND
+        : divide(units, distances, few, CENT) && divide(units, distances, count, CENT)   ? CENT
+                                                                                         : 0;
+    if (!column->unit)
+        return;
+    column->width = sizeof *units;
+    memcpy(extend(g_string_truncate(out, start), count * sizeof *units), units,
+           count * sizeof *units);
+}
+
 static void pack_values(GString *out, const Vector *vector, int count, PackedColumn *column) {
     size_t width = vector_width(vector->type);
     column->width = width == 4 || width == 8 ? measure(vector, width, count, column) : width;
@@ -100,6 +131,8 @@ static void pack_values(GString *out, const Vector *vector, int count, PackedCol
     if (column->width)
         resize(extend(out, (size_t)count * column->width), column->width, vector->values, width,
                count, -(uint64_t)column->least);
+    if (width == sizeof(int64_t) && column->width == sizeof(uint32_t))
+        shorten(out, count, column);
 }
 
 /* How many of their TEXT_INLINE bytes two texts start alike with. */
@@ -226,6 +259,13 @@ CPU_CLONES static void unpack_series(const PackedColumn *column, int count, Vect
     }
 }
 
+CPU_CLONES static void unpack_units(const PackedColumn *column, const uint16_t *units, int count,
+                                    uint64_t *values) {
+    uint64_t least = column->least;
+    uint32_t unit = column->unit;
+    EACH_ROW values[row] = least + units[row] * unit;
+}
+
 typedef uint32_t Words __attribute__((vector_size(sizeof(Text))));
 
 static inline Words words_at(const void *bytes) {
@@ -277,7 +317,9 @@ void batch_unpack(const void *bytes, int column, int row_count, Vector *vector) 
         memcpy(vector->valid, from, validity_bytes(row_count));
         from += validity_bytes(row_count);
     }
-    if (packed->packing == PACKED_VALUES)
+    if (packed->unit)
+        unpack_units(packed, (const uint16_t *)from, row_count, vector->values);
+    else if (packed->packing == PACKED_VALUES)
         resize(vector->values, vector_width(vector->type), from, packed->width, row_count,
                packed->least);
     else if (packed->packing == PACKED_SHORT_TEXT)
