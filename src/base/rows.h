@@ -30,8 +30,7 @@ struct RowSource {
     /* NULL when nothing is known without a scan. */
     Holds (*holds)(const RowSource *source, int column);
 
-    /* Lets the next scan free the rows as it reads them, and makes any later one fail. May be NULL.
-     */
+    /* The next scan frees the rows as it reads them, and any later one fails. May be NULL. */
     void (*expect_last_scan)(RowSource *source);
 };
 
