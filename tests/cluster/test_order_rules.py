@@ -37,3 +37,11 @@ def test_an_order_of_several_days(skep, cluster):
     figures = skep.json("retail", path)["results"]["figures"]["rows"][0]
     assert (figures["revenue"], figures["transactions"]) == (100, 11)
     compare(skep, cluster, "retail", path, "--by", "product")
+
+
+@pytest.mark.long
+def test_returns_of_orders_that_are_not_among_the_sales(skep, cluster):
+    skep.write("shop/orders.csv", "order_id,date,customer,total\n1,2024-01-15,ann,10.5\n")
+    skep.write("shop/returns.csv", "order_id,refund_amount\n1,4\n9,2.5\n")
+    assert "1 order that is not among the sales (2.50)" in skep.run("segment", "shop").stdout
+    compare(skep, cluster, "segment", "shop")
